@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.20)
+project(orbweave VERSION 0.1.0 LANGUAGES C DESCRIPTION "A node-graph compositor for games")
+
+option(ORBWEAVE_TESTS "Build the tests" OFF)
+option(ORBWEAVE_WERROR "Treat warnings as errors" OFF)
+option(ORBWEAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${ORBWEAVE_WERROR}>:-Werror>)
+if(ORBWEAVE_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/generated.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS core/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/core/app/")
+add_library(orbweave_core STATIC ${library_sources} ${generated_sources})
+target_include_directories(orbweave_core PUBLIC core core/include)
+target_include_directories(orbweave_core SYSTEM PUBLIC ${generated_includes})
+target_compile_definitions(orbweave_core PRIVATE ORBWEAVE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(orbweave_core PUBLIC ${library_dependencies})
+
+if(ORBWEAVE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,14 @@
+// The limits on input that docs/limits.md states. Each is far above real use.
+#pragma once
+
+enum {
+    OW_MAX_PICTURE_SIDE = 16384,
+    OW_MAX_PICTURE_PIXELS = 1 << 27,
+    OW_MAX_TEXT_BYTES = 16 << 20,   // a graph, node file, script or palette
+    OW_MAX_ASSET_BYTES = 512 << 20, // a picture or model file
+    OW_MAX_JSON_DEPTH = 64,
+    OW_MAX_SUBGRAPH_DEPTH = 32,
+    OW_MAX_NODES = 100000, // with subgraphs and time shifts unfolded
+    OW_MAX_FRAMES = 1000000,
+    OW_MAX_PALETTE_COLORS = 4096,
+};
