@@ -5,6 +5,12 @@ pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET
     libcjson
     lua5.4
     stb
+    libdeflate
+    libjpeg
+    libexif
+    libgif
+    libwebp
+    libwebpdemux
     egl
 )
 set(library_dependencies PkgConfig::Libraries m)

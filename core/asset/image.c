@@ -1,26 +1,49 @@
 #include "asset/image.h"
 
-#include "base/limits.h"
+#include "asset/frames.h"
 
-#include <stb_image.h>
+#include <string.h>
 
 size_t ow_pixel_size(OwSampleType type) {
     return type == OW_SAMPLE_U8 ? 4 : type == OW_SAMPLE_U16 ? 8 : 16;
 }
 
-static bool check_size(int width, int height, GError **error) {
-    if (width > 0 && height > 0 && width <= OW_MAX_PICTURE_SIDE && height <= OW_MAX_PICTURE_SIDE &&
-        width * height <= OW_MAX_PICTURE_PIXELS)
-        return true;
-    return ow_fail(error, "a picture of %dx%d is past the limits", width, height);
+void ow_pixels_load(OwSampleType type, const void *pixels, size_t count, float *rgba) {
+    const uint8_t *bytes = pixels;
+    const uint16_t *words = pixels;
+    if (type == OW_SAMPLE_U8)
+        for (size_t i = 0; i < 4 * count; i++) rgba[i] = (float)bytes[i] / UINT8_MAX;
+    else if (type == OW_SAMPLE_U16)
+        for (size_t i = 0; i < 4 * count; i++) rgba[i] = (float)words[i] / UINT16_MAX;
+    else
+        memcpy(rgba, pixels, count * ow_pixel_size(type));
+}
+
+static int quantize(float value, float full) {
+    float scaled = value * full + 0.5F;
+    scaled = scaled > 0 ? scaled : 0;
+    return (int)(scaled < full ? scaled : full);
+}
+
+void ow_pixels_store(OwSampleType type, void *pixels, size_t count, const float *rgba) {
+    uint8_t *bytes = pixels;
+    uint16_t *words = pixels;
+    if (type == OW_SAMPLE_U8)
+        for (size_t i = 0; i < 4 * count; i++) bytes[i] = (uint8_t)quantize(rgba[i], UINT8_MAX);
+    else if (type == OW_SAMPLE_U16)
+        for (size_t i = 0; i < 4 * count; i++) words[i] = (uint16_t)quantize(rgba[i], UINT16_MAX);
+    else
+        memcpy(pixels, rgba, count * ow_pixel_size(type));
+}
+
+static OwImage *take_first(OwFrames *frames) {
+    OwImage image = {frames->width, frames->height, frames->type, g_steal_pointer(&frames->pixels)};
+    return g_memdup2(&image, sizeof image);
 }
 
 OwImage *ow_image_new(int width, int height, OwSampleType type, GError **error) {
-    if (!check_size(width, height, error)) return NULL;
-    OwImage image = {width, height, type, g_try_malloc0_n((size_t)width * height, ow_pixel_size(type))};
-    if (image.pixels) return g_memdup2(&image, sizeof image);
-    ow_fail(error, "there is not enough memory for a picture of %dx%d", width, height);
-    return NULL;
+    g_auto(OwFrames) frames = {0};
+    return ow_frames_allocate(&frames, width, height, 1, type, error) ? take_first(&frames) : NULL;
 }
 
 void ow_image_free(OwImage *image) {
@@ -29,24 +52,11 @@ void ow_image_free(OwImage *image) {
 }
 
 OwImage *ow_image_decode(const char *name, const void *bytes, size_t size, GError **error) {
-    OwImage image = {0};
-    if (stbi_info_from_memory(bytes, (int)size, &image.width, &image.height, NULL) &&
-        !check_size(image.width, image.height, error)) {
-        g_prefix_error(error, "%s: ", name);
-        return NULL;
-    }
-    image.type = stbi_is_16_bit_from_memory(bytes, (int)size) ? OW_SAMPLE_U16 : OW_SAMPLE_U8;
-    int channels;
-    if (image.type == OW_SAMPLE_U16)
-        image.pixels = stbi_load_16_from_memory(bytes, (int)size, &image.width, &image.height, &channels, 4);
-    else
-        image.pixels = stbi_load_from_memory(bytes, (int)size, &image.width, &image.height, &channels, 4);
-    if (image.pixels) return g_memdup2(&image, sizeof image);
-    ow_fail(error, "%s: the picture cannot be read (%s)", name, stbi_failure_reason());
-    return NULL;
+    g_auto(OwFrames) frames = {0};
+    return ow_frames_decode(&frames, name, bytes, size, false, error) ? take_first(&frames) : NULL;
 }
 
 OwImage *ow_image_read(const char *path, OwWatch *watch, GError **error) {
-    g_autoptr(GBytes) file = ow_file_read(path, OW_MAX_ASSET_BYTES, watch, error);
-    return file ? ow_image_decode(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error) : NULL;
+    g_auto(OwFrames) frames = {0};
+    return ow_frames_read(&frames, path, false, watch, error) ? take_first(&frames) : NULL;
 }

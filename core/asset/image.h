@@ -18,8 +18,13 @@ void ow_image_free(OwImage *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwImage, ow_image_free)
 // Bytes in one pixel.
 size_t ow_pixel_size(OwSampleType type);
+// Converts `count` pixels to and from four floats each, where 1 is full. Integer types are clamped and rounded.
+void ow_pixels_load(OwSampleType type, const void *pixels, size_t count, float *rgba);
+void ow_pixels_store(OwSampleType type, void *pixels, size_t count, const float *rgba);
 
 // Any format that we read, told by its content, upright by its EXIF orientation. An animation gives its first frame.
 OwImage *ow_image_read(const char *path, OwWatch *watch, GError **error);
 // The same from memory. `name` starts any error.
 OwImage *ow_image_decode(const char *name, const void *bytes, size_t size, GError **error);
+// Whether the bytes start as a picture does, be it of a format that we read or not.
+bool ow_image_is_recognized(const void *bytes, size_t size);

@@ -8,7 +8,7 @@ enum { OW_MAX_MIP_LEVELS = 15 };
 
 typedef struct {
     const char *path;
-    bool alpha_is_data; // keeps the channels apart; else colour is premultiplied, in 16 bits where 8 would lose any
+    bool alpha_is_data; // keeps the channels apart; else colour is premultiplied, in a wider type if it loses any
     // Reads the file as a flipbook: a grid picture, an animated GIF, a sequence ("fire/%03d.png") or a sheet's JSON.
     bool is_flipbook;
     int columns, rows; // of a grid picture; 0 is 1
@@ -32,3 +32,6 @@ typedef struct {
 
 const OwTexture *ow_texture_get(OwAssets *assets, const OwTextureRequest *request, GError **error);
 const OwMips *ow_texture_mips(OwAssets *assets, const OwTexture *texture, GError **error);
+
+// For code that makes a texture of its own: a new value for its `key`, to be freed with g_free.
+char *ow_texture_new_key(const OwTexture *texture, const char *name);

@@ -11,4 +11,11 @@ enum {
     OW_MAX_NODES = 100000, // with subgraphs and time shifts unfolded
     OW_MAX_FRAMES = 1000000,
     OW_MAX_PALETTE_COLORS = 4096,
+    OW_MAX_FLIPBOOK_FRAMES = 4096,
+    OW_MAX_FLIPBOOK_PIXELS = 1 << 29, // of all its frames together
+    OW_MAX_JPEG_SCANS = 100,
+    OW_MAX_LUT_BYTES = 128 << 20,
+    OW_MAX_LUT_1D_SIZE = 65536,
+    OW_MAX_LUT_3D_SIZE = 256,
+    OW_MAX_LABEL_BYTES = 65536, // text that is drawn
 };

@@ -1,0 +1,178 @@
+// Sprite sheets described by Aseprite's or TexturePacker's JSON, as the frames of a flipbook.
+#include "asset/flipbook.h"
+
+#include "base/json.h"
+#include "base/limits.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    int x, y, width, height;
+} Box;
+
+typedef struct {
+    const char *name;
+    guint64 number; // in the name
+    OwPlace place;
+    Box packed;      // in the atlas; the size is the one before any rotation
+    bool is_rotated; // a quarter turn clockwise
+    Box whole;       // the untrimmed size, and where the packed part lies in it
+    double seconds;  // 0 when not given
+} Cell;
+
+static const OwJson *require(const OwJson *object, const char *key, OwJsonKind kind, OwErrors *errors) {
+    const OwJson *member = ow_json_get(object, key);
+    if (!member) ow_error(errors, object->place, "\"%s\" is missing from this part of the sheet", key);
+    return ow_json_expect(member, kind, errors) ? member : NULL;
+}
+
+static bool read_pair(const OwJson *object, const char *first_key, const char *second_key, int *first, int *second,
+                      OwErrors *errors) {
+    if (!ow_json_expect(object, OW_JSON_OBJECT, errors)) return false;
+    for (int i = 0; i < 2; i++) {
+        const OwJson *value = require(object, i ? second_key : first_key, OW_JSON_NUMBER, errors);
+        if (!value) return false;
+        if (value->number != floor(value->number) || fabs(value->number) > OW_MAX_PICTURE_SIDE)
+            return ow_error(errors, value->place, "expected a whole number of pixels, up to %d", OW_MAX_PICTURE_SIDE);
+        *(i ? second : first) = (int)value->number;
+    }
+    return true;
+}
+
+static bool read_cell(const OwJson *json, Cell *cell, OwErrors *errors) {
+    if (!ow_json_expect(json, OW_JSON_OBJECT, errors)) return false;
+    const OwJson *frame = require(json, "frame", OW_JSON_OBJECT, errors), *name = ow_json_get(json, "filename");
+    const OwJson *trim = ow_json_get(json, "spriteSourceSize"), *size = ow_json_get(json, "sourceSize");
+    const OwJson *rotated = ow_json_get(json, "rotated"), *duration = ow_json_get(json, "duration");
+    Box *packed = &cell->packed, *whole = &cell->whole;
+    if (!read_pair(frame, "x", "y", &packed->x, &packed->y, errors) ||
+        !read_pair(frame, "w", "h", &packed->width, &packed->height, errors))
+        return false;
+    if (trim) read_pair(trim, "x", "y", &whole->x, &whole->y, errors);
+    whole->width = whole->x + packed->width;
+    whole->height = whole->y + packed->height;
+    if (size) read_pair(size, "w", "h", &whole->width, &whole->height, errors);
+    cell->name = json->key ? json->key : name && name->kind == OW_JSON_STRING ? name->string : "";
+    cell->place = frame->place;
+    cell->is_rotated = ow_json_expect(rotated, OW_JSON_BOOL, errors) && rotated->number != 0;
+    if (ow_json_expect(duration, OW_JSON_NUMBER, errors)) {
+        cell->seconds = duration->number / 1000;
+        if (cell->seconds < 1e-6 || cell->seconds > 1e6)
+            ow_error(errors, duration->place, "expected a duration in milliseconds, above 0");
+    }
+    if (whole->x < 0 || whole->y < 0 || whole->x + packed->width > whole->width ||
+        whole->y + packed->height > whole->height)
+        ow_error(errors, json->place, "this frame does not fit in its \"sourceSize\"");
+    return !ow_errors_count(errors);
+}
+
+static int compare_cells(const void *a, const void *b, G_GNUC_UNUSED void *unused) {
+    guint64 first = ((const Cell *)a)->number, second = ((const Cell *)b)->number;
+    return (first > second) - (first < second);
+}
+
+// Packers list "walk10" before "walk2", or by size. Names that differ only in their last number are put in its order.
+static void sort_by_number(Cell *cells, int count) {
+    g_autofree char *first_rest = NULL;
+    for (int i = 0; i < count; i++) {
+        const char *name = cells[i].name, *end = name + strlen(name);
+        while (end > name && !g_ascii_isdigit(end[-1])) end--;
+        const char *start = end;
+        while (start > name && g_ascii_isdigit(start[-1])) start--;
+        g_autofree char *rest = g_strdup_printf("%.*s#%s", (int)(start - name), name, end);
+        if (!first_rest) first_rest = g_strdup(rest);
+        if (!g_str_equal(rest, first_rest)) return;
+        cells[i].number = start < end ? g_ascii_strtoull(start, NULL, 10) : 0;
+    }
+    g_qsort_with_data(cells, count, sizeof *cells, compare_cells, NULL);
+}
+
+static bool check_inside(const Cell *cell, const OwFrames *atlas, OwErrors *errors) {
+    Box box = cell->packed;
+    int right = box.x + (cell->is_rotated ? box.height : box.width),
+        bottom = box.y + (cell->is_rotated ? box.width : box.height);
+    return (box.x >= 0 && box.y >= 0 && box.width >= 0 && box.height >= 0 && right <= atlas->width &&
+            bottom <= atlas->height) ||
+           ow_error(errors, cell->place, "this frame lies outside the picture, which is %dx%d", atlas->width,
+                    atlas->height);
+}
+
+// A frame smaller than the largest is centred.
+static void copy_cell(const Cell *cell, const OwFrames *atlas, OwFrames *frames, int index) {
+    Box box = cell->packed;
+    int left = (frames->width - cell->whole.width) / 2 + cell->whole.x,
+        top = (frames->height - cell->whole.height) / 2 + cell->whole.y;
+    for (int y = 0; y < box.height && box.width; y++) {
+        const uint8_t *first = cell->is_rotated ? ow_frames_at(atlas, 0, box.x + box.height - 1 - y, box.y)
+                                                : ow_frames_at(atlas, 0, box.x, box.y + y);
+        ow_pixels_gather(atlas->type, ow_frames_at(frames, index, left, top + y), box.width, first,
+                         cell->is_rotated ? atlas->width : 1);
+    }
+}
+
+static bool cut_cells(const OwJson *list, const OwFrames *atlas, OwFrames *frames, OwErrors *errors) {
+    g_autofree Cell *cells = g_new0(Cell, list->count);
+    int width = 0, height = 0;
+    for (int i = 0; i < list->count; i++) {
+        if (!read_cell(&list->items[i], &cells[i], errors) || !check_inside(&cells[i], atlas, errors)) return false;
+        if ((cells[i].seconds > 0) != (cells[0].seconds > 0))
+            return ow_error(errors, list->items[i].place, "either every frame has a \"duration\", or none");
+        width = MAX(width, cells[i].whole.width);
+        height = MAX(height, cells[i].whole.height);
+    }
+    g_autoptr(GError) error = NULL;
+    if (!ow_frames_allocate(frames, width, height, list->count, atlas->type, &error))
+        return ow_error(errors, list->place, "%s", error->message);
+    if (cells[0].seconds > 0)
+        frames->durations = g_new(double, list->count);
+    else
+        sort_by_number(cells, list->count);
+    for (int i = 0; i < list->count; i++) {
+        copy_cell(&cells[i], atlas, frames, i);
+        if (frames->durations) frames->durations[i] = cells[i].seconds;
+    }
+    return true;
+}
+
+static bool read_atlas(const OwJson *root, OwFrames *atlas, OwWatch *watch, OwErrors *errors) {
+    const OwJson *meta = require(root, "meta", OW_JSON_OBJECT, errors);
+    const OwJson *image = meta ? require(meta, "image", OW_JSON_STRING, errors) : NULL;
+    if (!image) return false;
+    g_autoptr(OwArena) arena = ow_arena_new();
+    g_autoptr(GError) error = NULL;
+    if (!ow_frames_read(atlas, ow_path_resolve(arena, root->place.text->path, image->string), false, watch, &error))
+        return ow_error(errors, image->place, "%s", error->message);
+    const OwJson *size = ow_json_get(meta, "size");
+    int width = atlas->width, height = atlas->height;
+    if (size && !read_pair(size, "w", "h", &width, &height, errors)) return false;
+    return (width == atlas->width && height == atlas->height) ||
+           ow_error(errors, size->place, "the picture is %dx%d, not this size; export both files again", atlas->width,
+                    atlas->height);
+}
+
+static bool cut_sheet(const OwJson *root, const OwFrames *atlas, OwFrames *frames, OwWatch *watch, OwErrors *errors) {
+    const OwJson *list = ow_json_get(root, "frames");
+    if (!list || !list->count)
+        return ow_error(errors, root->place, "expected an Aseprite or TexturePacker sheet, with a list of \"frames\"");
+    if (list->count > OW_MAX_FLIPBOOK_FRAMES)
+        return ow_error(errors, list->place, "%d frames are over the limit of %d", list->count, OW_MAX_FLIPBOOK_FRAMES);
+    g_auto(OwFrames) named = {0};
+    return (atlas || read_atlas(root, &named, watch, errors)) &&
+           cut_cells(list, atlas ? atlas : &named, frames, errors);
+}
+
+bool ow_sheet_cut(OwFrames *frames, const OwText *json, const OwFrames *atlas, OwWatch *watch, GError **error) {
+    g_autoptr(OwArena) arena = ow_arena_new();
+    g_autoptr(OwErrors) errors = ow_errors_new();
+    const OwJson *root = ow_json_parse(arena, json, 0, json->length, errors);
+    if (root && cut_sheet(root, atlas, frames, watch, errors)) return true;
+    const char *report = ow_errors_text(errors);
+    return ow_fail(error, "%.*s", (int)strcspn(report, "\n"), report);
+}
+
+bool ow_sheet_read(OwFrames *frames, const char *path, OwWatch *watch, GError **error) {
+    g_autoptr(OwArena) arena = ow_arena_new();
+    const OwText *json = ow_text_read(arena, path, watch, error);
+    return json && ow_sheet_cut(frames, json, NULL, watch, error);
+}
