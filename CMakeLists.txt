@@ -30,6 +30,13 @@ target_include_directories(orbweave_core SYSTEM PUBLIC ${generated_includes})
 target_compile_definitions(orbweave_core PRIVATE ORBWEAVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(orbweave_core PUBLIC ${library_dependencies})
 
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS core/app/*.c)
+add_executable(orbweave ${program_sources})
+target_link_libraries(orbweave PRIVATE orbweave_core)
+if(NOT library_sources MATCHES "/core/runtime/")
+    set_target_properties(orbweave PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 if(ORBWEAVE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -6,6 +6,8 @@ pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET
     lua5.4
     stb
     libdeflate
+    libisal
+    cgif
     libjpeg
     libexif
     libgif
