@@ -11,6 +11,9 @@ enum {
     OW_MAX_NODES = 100000, // with subgraphs and time shifts unfolded
     OW_MAX_FRAMES = 1000000,
     OW_MAX_PALETTE_COLORS = 4096,
+    OW_MAX_LUA_MILLISECONDS = 1500, // of processor time, for one expression, update or top level
+    OW_MAX_LUA_BYTES = 256 << 20,   // for all the scripts of a graph
+    OW_MAX_LUA_STRING_BYTES = 1 << 20,
     OW_MAX_FLIPBOOK_FRAMES = 4096,
     OW_MAX_FLIPBOOK_PIXELS = 1 << 29, // of all its frames together
     OW_MAX_JPEG_SCANS = 100,

@@ -24,10 +24,11 @@ typedef struct {
 
 // What one evaluation looked at. If that is only constants, so is its result.
 typedef struct {
-    bool time;    // t, frame or math.random
+    bool time;    // t, frame, math.random or a script that has `update`; set, never cleared
     bool *params; // one for each name; set, never cleared; may be NULL
 } OwLuaReads;
 
+// Once Lua has hit a limit, later calls fail at once, with no error of their own, until `errors` is empty again.
 OwLua *ow_lua_new(void);
 void ow_lua_free(OwLua *lua);
 
@@ -45,7 +46,7 @@ bool ow_expression_evaluate(OwExpression *expression, const OwLuaFrame *frame, O
 // Whether the script defines `update(dt)`. What that changes lasts, and `params.x = v` there overrides the param.
 bool ow_script_has_update(const OwScript *script);
 bool ow_script_update(OwScript *script, const OwLuaFrame *frame, double dt, OwErrors *errors);
-// Forgets every update of every script. Scripts and expressions are all loaded before the first update.
+// Forgets every update of every script, one that failed halfway included.
 void ow_lua_rewind(OwLua *lua);
 
 // The eases by name ("in_out_sine"), the same ones that Lua's `ease` holds. They clamp their argument to 0..1.
