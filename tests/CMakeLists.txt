@@ -8,3 +8,5 @@ foreach(source IN LISTS unit_tests)
     target_link_libraries(${name} PRIVATE orbweave_core PkgConfig::Cmocka)
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+add_subdirectory(fuzz)

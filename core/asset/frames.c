@@ -1,6 +1,7 @@
 #include "asset/frames.h"
 
 #include "base/limits.h"
+#include "base/memory.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -27,12 +28,11 @@ bool ow_frames_check(int64_t width, int64_t height, int64_t count, GError **erro
 bool ow_frames_allocate(OwFrames *frames, int64_t width, int64_t height, int64_t count, OwSampleType type,
                         GError **error) {
     if (!ow_frames_check(width, height, count, error)) return false;
-    size_t pixel_count = (size_t)(width * height * count);
-    *frames = (OwFrames){(int)width, (int)height, (int)count, type,
-                         .pixels = g_try_malloc0_n(pixel_count, ow_pixel_size(type))};
-    if (frames->pixels) return true;
-    ow_fail(error, "there is not enough memory for %zu MB of pixels", pixel_count * ow_pixel_size(type) >> 20);
-    return false;
+    uint64_t size = (uint64_t)(width * height * count) * ow_pixel_size(type);
+    void *pixels = size <= SIZE_MAX ? ow_memory_will_fill(g_try_malloc0(size), size) : NULL;
+    *frames = (OwFrames){(int)width, (int)height, (int)count, type, .pixels = pixels};
+    if (!pixels) ow_fail(error, "there is not enough memory for %d MB of pixels", (int)(size >> 20));
+    return pixels != NULL;
 }
 
 void ow_frames_swap_pixels(OwFrames *frames, OwFrames *other) {

@@ -1,6 +1,9 @@
 #include "painter/painter.h"
 
+extern const OwPainter ow_text_painter;
+
 static const OwPainter *const PAINTERS[] = {
+    &ow_text_painter,
     NULL,
 };
 

@@ -2,6 +2,8 @@
 // over twice as fast as stb_image, libpng or libspng, none of which can be given another inflater.
 #include "asset/decode/png.h"
 
+#include "base/memory.h"
+
 #include <libdeflate.h>
 #include <string.h>
 
@@ -25,7 +27,9 @@ static inline Lanes choose(Lanes mask, Lanes yes, Lanes no) {
 // The specification's predictor, rearranged so that few steps wait for `left`.
 static inline Lanes paeth(Lanes left, Lanes up, Lanes corner) {
     Lanes threshold = corner + corner + corner - up - left;
-    Lanes low = choose(left > up, up, left), high = left ^ up ^ low;
+    Lanes low = left, high = left;
+    for (int i = 0; i < LANE_COUNT; i++) low[i] = MIN(left[i], up[i]);
+    for (int i = 0; i < LANE_COUNT; i++) high[i] = MAX(left[i], up[i]);
     return choose(threshold > low, choose(high > threshold, corner, low), high);
 }
 
@@ -155,7 +159,7 @@ bool ow_png_unpack(const OwPngFormat *format, uint32_t width, uint32_t height, c
     size_t row_size = width * ow_pixel_size(picture->type), size = height * row_size;
     size_t start = format->is_interlaced ? size : size - (height - 1) * MIN(passes[0].row_size + 1, row_size);
     size_t room = data_size + 2 * row_size + LANE_COUNT;
-    picture->pixels = g_try_malloc(start + room);
+    picture->pixels = ow_memory_will_fill(g_try_malloc(start + room), start + room);
     if (!picture->pixels) return ow_fail(error, "there is not enough memory for its pixels");
 
     uint8_t *data = picture->pixels + start;
