@@ -33,16 +33,22 @@ static inline Lanes paeth(Lanes left, Lanes up, Lanes corner) {
     return choose(threshold > low, choose(high > threshold, corner, low), high);
 }
 
-G_ALWAYS_INLINE static inline void unfilter_pixels(Filter filter, uint8_t *row, const uint8_t *above, size_t size,
-                                                   size_t step) {
+static inline void store_lanes(uint8_t *bytes, Lanes lanes, size_t count) {
+    LaneBytes narrow = __builtin_convertvector(lanes, LaneBytes);
+    memcpy(bytes, &narrow, count);
+}
+
+G_ALWAYS_INLINE static inline void unfilter_pixels(Filter filter, uint8_t *row, const uint8_t *above, size_t size, size_t step) {
     Lanes left = {0}, corner = {0};
-    for (size_t i = 0; i < size; i += step) {
+    for (size_t i = 0; i < size && filter == FILTER_PAETH; i += step) {
         Lanes up = load_lanes(above + i);
-        Lanes guess = filter == FILTER_PAETH ? paeth(left, up, corner) : filter == FILTER_SUB ? left : (left + up) >> 1;
-        left = (load_lanes(row + i) + guess) & UINT8_MAX;
+        left = (load_lanes(row + i) + paeth(left, up, corner)) & UINT8_MAX;
         corner = up;
-        LaneBytes narrow = __builtin_convertvector(left, LaneBytes);
-        memcpy(row + i, &narrow, step);
+        store_lanes(row + i, left, step);
+    }
+    for (size_t i = 0; i < size && filter != FILTER_PAETH; i += step) {
+        left = (load_lanes(row + i) + (filter == FILTER_SUB ? left : (left + load_lanes(above + i)) >> 1)) & UINT8_MAX;
+        store_lanes(row + i, left, step);
     }
 }
 
