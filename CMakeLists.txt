@@ -16,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${ORBWEAVE_WERROR}>:-Werror>)
 if(ORBWEAVE_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_compile_options(-fsanitize=fuzzer-no-link -Wno-pass-failed) # instrumented loops may not unroll
 endif()
 if(ORBWEAVE_SANITIZE OR ORBWEAVE_FUZZ)
     add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g)
