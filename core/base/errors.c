@@ -83,6 +83,12 @@ static void append_excerpt(GString *out, OwPlace place) {
     g_string_append(out, "^\n");
 }
 
+static bool starts_a_line(const char *text, const char *part) {
+    for (const char *found = strstr(text, part); found; found = strstr(found + 1, part))
+        if (found == text || found[-1] == '\n') return true;
+    return false;
+}
+
 bool ow_error(OwErrors *errors, OwPlace place, const char *format, ...) {
     errors->count++;
     if (errors->shown > MOST_SHOWN) return false;
@@ -102,7 +108,7 @@ bool ow_error(OwErrors *errors, OwPlace place, const char *format, ...) {
     append_printable(report, heading->str, heading->len);
     g_string_append_c(report, '\n');
     if (place.text) append_excerpt(report, place);
-    if (strstr(errors->text->str, report->str)) return false;
+    if (starts_a_line(errors->text->str, report->str)) return false;
     g_string_append(errors->text, errors->shown++ < MOST_SHOWN ? report->str : "More errors follow these.\n");
     return false;
 }

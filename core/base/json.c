@@ -79,8 +79,8 @@ static bool report_unexpected(const Reader *reader, const Nesting *nesting, size
 }
 
 static bool is_scalar(const char *word, size_t length) {
-    cJSON *value = cJSON_ParseWithLength(word, length);
-    const char *end = word + strspn(word, cJSON_IsNumber(value) ? "0123456789+-.eE" : "truefalsn");
+    const char *end = NULL;
+    cJSON *value = cJSON_ParseWithLengthOpts(word, length, &end, false);
     bool whole = value && end == word + length;
     cJSON_Delete(value);
     return whole;

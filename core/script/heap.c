@@ -30,7 +30,8 @@ typedef struct {
 
 struct OwHeap {
     Books books;
-    GArray *regions; // those past the books' count are empty
+    GArray *regions;   // those past the books' count are empty
+    guint saved_count; // a snapshot may need any region before this one, even if it is empty now
     size_t *allowance;
 };
 
@@ -66,12 +67,22 @@ static SizeClass size_class(size_t payload) {
     return (SizeClass){((step + 1) << shift) * GRAIN, 4 * shift + step};
 }
 
+static void shrink_empty_regions(OwHeap *heap) {
+    for (guint i = heap->saved_count; i < heap->regions->len; i++) {
+        Region *region = region_at(heap, i);
+        if (region->used) continue;
+        *heap->allowance += region->capacity - GRAIN;
+        *region = (Region){g_realloc(region->bytes, GRAIN), GRAIN, 0};
+    }
+}
+
 static bool find_empty_region(OwHeap *heap, size_t capacity, guint *index) {
     for (*index = 0; *index < heap->regions->len; ++*index) {
         const Region *region = region_at(heap, *index);
         if (!region->used && region->capacity >= capacity && region->capacity / 2 <= capacity) break;
     }
     if (*index == heap->regions->len) {
+        if (capacity > *heap->allowance) shrink_empty_regions(heap);
         Region region = {capacity <= *heap->allowance ? g_try_malloc(capacity) : NULL, capacity, 0};
         if (!region.bytes) return false;
         *heap->allowance -= capacity;
@@ -143,7 +154,8 @@ size_t ow_heap_size(const OwHeap *heap) {
     return heap->books.used;
 }
 
-void ow_heap_save(const OwHeap *heap, GByteArray *snapshot) {
+void ow_heap_save(OwHeap *heap, GByteArray *snapshot) {
+    heap->saved_count = MAX(heap->saved_count, heap->books.region_count);
     g_byte_array_set_size(snapshot, 0);
     g_byte_array_append(snapshot, (const guint8 *)&heap->books, sizeof heap->books);
     for (guint i = 0; i < heap->books.region_count; i++) {

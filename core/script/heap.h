@@ -14,7 +14,7 @@ void *ow_heap_allocate(void *heap, void *block, size_t old_size, size_t size);
 
 // About how many bytes a snapshot takes.
 size_t ow_heap_size(const OwHeap *heap);
-void ow_heap_save(const OwHeap *heap, GByteArray *snapshot);
+void ow_heap_save(OwHeap *heap, GByteArray *snapshot);
 void ow_heap_restore(OwHeap *heap, const GByteArray *snapshot);
 
 // Tables and closures are numbered as they are made: an identity that, unlike an address, is the same in every run.

@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "script/heap.h"
 
-enum { INSTRUCTIONS_BETWEEN_CHECKS = 200, SHORT_RUN_MICROSECONDS = 5000, CHECK_MICROSECONDS = 1000 };
+enum { INSTRUCTIONS_BETWEEN_CHECKS = 64, SHORT_RUN_MICROSECONDS = 5000, CHECK_MICROSECONDS = 1000 };
 
 static void stop(lua_State *L, OwStop reason) {
     ow_run_of(L)->stop = reason;
