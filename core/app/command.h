@@ -30,7 +30,8 @@ struct OwCommand {
     const char *examples;
     int min_operands, max_operands;
     const OwOption *options[OW_OPTION_LISTS]; // each list ends with an entry of zeros
-    // A failure's message is printed as it is and the exit status is 1, or 2 after ow_fail_usage.
+    // A failure's message is printed as it is and the exit status is 1, or 2 after ow_fail_usage. A command
+    // that has said all there is to say may fail with no error.
     bool (*run)(const OwArguments *arguments, GError **error);
 };
 
@@ -39,6 +40,7 @@ extern const OwCommand ow_check_command;
 extern const OwCommand ow_explain_command;
 extern const OwCommand ow_bench_command;
 extern const OwCommand ow_nodes_command;
+extern const OwCommand ow_diff_command;
 
 // Reads the words that follow the command's name, up to a NULL. With --help among them, nothing else is required.
 bool ow_arguments_parse(OwArguments *arguments, const OwCommand *command, char **words, GError **error);

@@ -13,6 +13,7 @@ static const OwCommand *const COMMANDS[] = {
     &ow_check_command,
     &ow_explain_command,
     &ow_bench_command,
+    &ow_diff_command,
     &ow_nodes_command,
     NULL,
 };

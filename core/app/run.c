@@ -38,6 +38,10 @@ bool ow_time_read(const OwArguments *arguments, double *seconds, GError **error)
     return ow_option_number(arguments, "time", -LATEST_TIME, LATEST_TIME, seconds, error);
 }
 
+OwFormat ow_format_of(OwSampleType type) {
+    return type == OW_SAMPLE_U8 ? OW_FORMAT_RGBA8 : type == OW_SAMPLE_U16 ? OW_FORMAT_RGBA16 : OW_FORMAT_RGBA32F;
+}
+
 bool ow_fail_effect(const OwEffect *effect, GError **error) {
     return ow_fail(error, "%s", ow_effect_errors(effect));
 }
@@ -72,9 +76,7 @@ bool ow_run_start(OwRun *run, const OwEffectOptions *options, GError **error) {
         return false;
     }
     if (!ow_effect_attach(effect, run->device)) return ow_fail_effect(effect, error);
-    const OwSampleType types[] = {
-        [OW_FORMAT_RGBA8] = OW_SAMPLE_U8, [OW_FORMAT_RGBA16] = OW_SAMPLE_U16, [OW_FORMAT_RGBA32F] = OW_SAMPLE_F32};
-    run->type = types[options->format];
+    for (run->type = OW_SAMPLE_U8; ow_format_of(run->type) != options->format;) run->type++;
     run->info = ow_effect_info(effect);
     return true;
 }

@@ -17,6 +17,9 @@ bool ow_stage_read(OwStage *stage, GError **error);
 // --time, in seconds.
 bool ow_time_read(const OwArguments *arguments, double *seconds, GError **error);
 
+// The format that gives pixels of this type.
+OwFormat ow_format_of(OwSampleType type);
+
 // Passes on the errors of the effect's last call, and returns false.
 bool ow_fail_effect(const OwEffect *effect, GError **error);
 // These two give NULL on error.

@@ -32,11 +32,9 @@ void ow_put_zlib(GString *out, const void *bytes, size_t size, int level);
 void ow_put_big_endian(GString *out, uint64_t number, int size);
 void ow_put_little_endian(GString *out, uint64_t number, int size);
 
-// Sample number `index`, where 1 is full.
-static inline float ow_image_sample(const OwImage *image, size_t index) {
-    if (image->type == OW_SAMPLE_U8) return (float)((const uint8_t *)image->pixels)[index] / UINT8_MAX;
-    if (image->type == OW_SAMPLE_U16) return (float)((const uint16_t *)image->pixels)[index] / UINT16_MAX;
-    return ((const float *)image->pixels)[index];
+// The pixel that is `index` from the first, row by row.
+static inline void *ow_image_pixel(const OwImage *image, size_t index) {
+    return (char *)image->pixels + index * ow_pixel_size(image->type);
 }
 
 // Within 0..1; 0 for NaN.

@@ -62,16 +62,14 @@ static float to_linear(float encoded) {
 }
 
 // A row holds its channels one after another, in alphabetical order.
-static void pack_row(const OwImage *image, int y, uint32_t *row) {
+static void pack_row(const OwImage *image, int y, float *floats, uint32_t *row) {
     size_t width = (size_t)image->width;
+    ow_pixels_load(image->type, ow_image_pixel(image, width * (size_t)y), width, floats);
     for (size_t x = 0; x < width; x++) {
-        size_t pixel = 4 * (width * (size_t)y + x);
-        float alpha = ow_saturate(ow_image_sample(image, pixel + 3));
+        float alpha = ow_saturate(floats[4 * x + 3]);
         row[x] = GUINT32_TO_LE(bits_of(alpha));
-        for (size_t channel = 0; channel < 3; channel++) {
-            float light = alpha > 0 ? alpha * to_linear(ow_image_sample(image, pixel + channel)) : 0;
-            row[(3 - channel) * width + x] = GUINT32_TO_LE(bits_of(light));
-        }
+        for (size_t c = 0; c < 3; c++)
+            row[(3 - c) * width + x] = GUINT32_TO_LE(bits_of(alpha > 0 ? alpha * to_linear(floats[4 * x + c]) : 0));
     }
 }
 
@@ -92,7 +90,8 @@ static void encode_block(void *context, int block, OwScratch *scratch, GString *
     size_t row_samples = 4 * (size_t)blocks->image->width, size = row_samples * sizeof(float) * (size_t)rows;
     uint32_t *samples = ow_scratch_reserve(scratch, 2 * size);
     uint8_t *plain = (uint8_t *)samples, *steps = plain + size;
-    for (int i = 0; i < rows; i++) pack_row(blocks->image, first + i, samples + row_samples * (size_t)i);
+    for (int i = 0; i < rows; i++)
+        pack_row(blocks->image, first + i, (float *)steps, samples + row_samples * (size_t)i);
     prepare_for_zip(plain, size, steps);
 
     ow_put_little_endian(out, (uint64_t)first, 8); // its upper half is room for the size

@@ -28,7 +28,12 @@ static unsigned find_or_add(Lookup *lookup, OwColorTable *table, uint32_t color)
 bool ow_index_exactly(const OwImage *image, OwColorTable *table, uint8_t *indices) {
     Lookup lookup = {.keys = {UINT64_MAX}};
     const uint32_t *pixels = image->pixels;
-    table->count = 0;
+    int known = table->count;
+    for (table->count = 0; table->count < known;) {
+        uint32_t color;
+        memcpy(&color, table->colors[table->count], sizeof color);
+        find_or_add(&lookup, table, color);
+    }
 #pragma GCC unroll 4
     for (size_t i = 0, count = ow_image_pixel_count(image); i < count; i++) {
         unsigned entry = lookup.slots[first_slot(pixels[i])];

@@ -10,5 +10,6 @@ typedef struct {
     uint8_t colors[OW_TABLE_SIZE][4];
 } OwColorTable;
 
-// Indexes an 8-bit picture exactly, colours in the order that they first appear. False when it has too many.
+// Indexes an 8-bit picture exactly, adding its colours to `table` as they appear. The colours that are there already
+// must differ from each other. False when there are too many.
 bool ow_index_exactly(const OwImage *image, OwColorTable *table, uint8_t *indices);

@@ -40,11 +40,6 @@ static Layout layout_of(const OwImage *image, ColorType type, const uint8_t *ind
     return layout;
 }
 
-static uint16_t wide_sample(const OwImage *image, size_t index) {
-    if (image->type == OW_SAMPLE_U16) return ((const uint16_t *)image->pixels)[index];
-    return (uint16_t)(ow_saturate(((const float *)image->pixels)[index]) * UINT16_MAX + 0.5F);
-}
-
 static bool is_opaque(const OwImage *image) {
     for (size_t y = 0, width = (size_t)image->width; y < (size_t)image->height; y++) {
         bool all = true;
@@ -53,7 +48,8 @@ static bool is_opaque(const OwImage *image) {
             for (size_t x = 0; x < width; x++) common &= ((const uint32_t *)image->pixels)[y * width + x];
             all = GUINT32_FROM_LE(common) >> 24 == UINT8_MAX;
         } else {
-            for (size_t x = 0; x < width; x++) all &= wide_sample(image, 4 * (y * width + x) + 3) == UINT16_MAX;
+            for (size_t x = 0; x < width; x++)
+                all &= ((const uint16_t *)image->pixels)[4 * (y * width + x) + 3] == UINT16_MAX;
         }
         if (!all) return false;
     }
@@ -68,8 +64,10 @@ static void pack_row(const Layout *layout, int y, uint8_t *restrict row) {
     if (y < 0) {
         memset(row, 0, layout->row_bytes);
     } else if (image.type != OW_SAMPLE_U8) {
-        for (size_t i = 0; i < 4 * width; i++)
-            memcpy(row + i / 4 * step + i % 4 * 2, &(uint16_t){GUINT16_TO_BE(wide_sample(&image, first + i))}, 2);
+        const uint16_t *wide = (const uint16_t *)image.pixels + first;
+        for (size_t x = 0; x < width; x++)
+            for (size_t c = 0; c < 4; c++)
+                memcpy(row + step * x + 2 * c, &(uint16_t){GUINT16_TO_BE(wide[4 * x + c])}, 2);
     } else if (layout->type == RGB) {
 #pragma GCC unroll 8
         for (size_t x = 0; x < width; x++) memcpy(row + 3 * x, narrow + 4 * x, 4);
@@ -206,9 +204,9 @@ static void put_table(GString *out, const OwColorTable *table) {
     ow_png_end_chunk(out, chunk);
 }
 
-void ow_png_encode(const OwImage *image, const OwEncoding *encoding, GString *out) {
+static void encode_integers(const OwImage *image, const OwEncoding *encoding, GString *out) {
     g_auto(OwScratch) own = {0};
-    OwColorTable table;
+    OwColorTable table = {0};
     uint8_t *indices = ow_scratch_reserve(encoding->scratch ? encoding->scratch : &own, ow_image_pixel_count(image));
     if (image->type != OW_SAMPLE_U8 || !ow_index_exactly(image, &table, indices)) indices = NULL;
     ColorType type = indices ? INDEXED : is_opaque(image) ? RGB : RGBA;
@@ -219,6 +217,15 @@ void ow_png_encode(const OwImage *image, const OwEncoding *encoding, GString *ou
     put_pixels(out, layout_of(image, type, indices), encoding);
     ow_png_end_chunk(out, chunk);
     ow_png_end_chunk(out, ow_png_begin_chunk(out, "IEND"));
+}
+
+void ow_png_encode(const OwImage *image, const OwEncoding *encoding, GString *out) {
+    g_autofree uint16_t *rounded = NULL;
+    if (image->type == OW_SAMPLE_F32) {
+        rounded = g_new(uint16_t, 4 * ow_image_pixel_count(image));
+        ow_pixels_store(OW_SAMPLE_U16, rounded, ow_image_pixel_count(image), image->pixels);
+    }
+    encode_integers(rounded ? &(OwImage){image->width, image->height, OW_SAMPLE_U16, rounded} : image, encoding, out);
 }
 
 void ow_png_put_rgba_header(GString *out, const OwImage *image) {

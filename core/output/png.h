@@ -5,7 +5,7 @@
 // A whole file, of the smallest exact kind: indexed, RGB or RGBA. Only an 8-bit picture gets 8 bits a sample.
 void ow_png_encode(const OwImage *image, const OwEncoding *encoding, GString *out);
 
-// The pieces, for an APNG, whose frames are all RGBA.
+// The pieces, for an APNG, whose frames are all RGBA of 8 or 16 bits.
 
 // The signature and the header chunk. Only the picture's size and type are read.
 void ow_png_put_rgba_header(GString *out, const OwImage *image);
