@@ -15,10 +15,11 @@ typedef struct {
     const char *name;
     guint64 number; // in the name
     OwPlace place;
-    Box packed;      // in the atlas; the size is the one before any rotation
-    bool is_rotated; // a quarter turn clockwise
-    Box whole;       // the untrimmed size, and where the packed part lies in it
-    double seconds;  // 0 when not given
+    const OwJson *page; // the root of its JSON
+    Box packed;         // in the atlas; the size is the one before any rotation
+    bool is_rotated;    // a quarter turn clockwise
+    Box whole;          // the untrimmed size, and where the packed part lies in it
+    double seconds;     // 0 when not given
 } Cell;
 
 static const OwJson *require(const OwJson *object, const char *key, OwJsonKind kind, OwErrors *errors) {
@@ -111,26 +112,51 @@ static void copy_cell(const Cell *cell, const OwFrames *atlas, OwFrames *frames,
     }
 }
 
-static bool cut_cells(const OwJson *list, const OwFrames *atlas, OwFrames *frames, OwErrors *errors) {
-    g_autofree Cell *cells = g_new0(Cell, list->count);
-    int width = 0, height = 0;
-    for (int i = 0; i < list->count; i++) {
-        if (!read_cell(&list->items[i], &cells[i], errors) || !check_inside(&cells[i], atlas, errors)) return false;
-        if ((cells[i].seconds > 0) != (cells[0].seconds > 0))
-            return ow_error(errors, list->items[i].place, "either every frame has a \"duration\", or none");
-        width = MAX(width, cells[i].whole.width);
-        height = MAX(height, cells[i].whole.height);
+typedef struct {
+    OwArena *arena;
+    OW_LIST(const OwJson *) pages;
+    OW_LIST(Cell) cells;
+    int width, height; // of the largest cell
+    OwWatch *watch;
+    OwErrors *errors;
+} Sheet;
+
+static bool read_page(Sheet *sheet, const OwText *text) {
+    const OwJson *root = ow_json_parse(sheet->arena, text, 0, text->length, sheet->errors);
+    if (!root) return false;
+    const OwJson *list = ow_json_get(root, "frames");
+    if (!list || !list->count)
+        return ow_error(sheet->errors, root->place,
+                        "expected an Aseprite or TexturePacker sheet, with a list of \"frames\"");
+    if (sheet->cells.count + list->count > OW_MAX_FLIPBOOK_FRAMES)
+        return ow_error(sheet->errors, list->place, "the frames are over the limit of %d", OW_MAX_FLIPBOOK_FRAMES);
+    OW_PUSH(sheet->arena, sheet->pages, root);
+    OW_JSON_EACH (item, list) {
+        Cell cell = {.page = root};
+        if (!read_cell(item, &cell, sheet->errors)) return false;
+        OW_PUSH(sheet->arena, sheet->cells, cell);
+        if ((cell.seconds > 0) != (sheet->cells.items[0].seconds > 0))
+            return ow_error(sheet->errors, item->place, "either every frame has a \"duration\", or none");
+        sheet->width = MAX(sheet->width, cell.whole.width);
+        sheet->height = MAX(sheet->height, cell.whole.height);
     }
-    g_autoptr(GError) error = NULL;
-    if (!ow_frames_allocate(frames, width, height, list->count, atlas->type, &error))
-        return ow_error(errors, list->place, "%s", error->message);
-    if (cells[0].seconds > 0)
-        frames->durations = g_new(double, list->count);
-    else
-        sort_by_number(cells, list->count);
-    for (int i = 0; i < list->count; i++) {
-        copy_cell(&cells[i], atlas, frames, i);
-        if (frames->durations) frames->durations[i] = cells[i].seconds;
+    return true;
+}
+
+static bool read_further_pages(Sheet *sheet, const OwText *first) {
+    const OwJson *names = ow_json_get(ow_json_get(sheet->pages.items[0], "meta"), "related_multi_packs");
+    size_t length = first->length;
+    OW_JSON_EACH (name, names) {
+        if (!ow_json_expect(name, OW_JSON_STRING, sheet->errors)) return false;
+        g_autoptr(GError) error = NULL;
+        const OwText *text =
+            ow_text_read(sheet->arena, ow_path_resolve(sheet->arena, first->path, name->string), sheet->watch, &error);
+        if (!text) return ow_error(sheet->errors, name->place, "%s", error->message);
+        length += text->length;
+        if (length > OW_MAX_TEXT_BYTES)
+            return ow_error(sheet->errors, name->place, "the pages' JSON is over the limit of %d MB",
+                            OW_MAX_TEXT_BYTES >> 20);
+        if (!read_page(sheet, text)) return false;
     }
     return true;
 }
@@ -151,22 +177,43 @@ static bool read_atlas(const OwJson *root, OwFrames *atlas, OwWatch *watch, OwEr
                     atlas->height);
 }
 
-static bool cut_sheet(const OwJson *root, const OwFrames *atlas, OwFrames *frames, OwWatch *watch, OwErrors *errors) {
-    const OwJson *list = ow_json_get(root, "frames");
-    if (!list || !list->count)
-        return ow_error(errors, root->place, "expected an Aseprite or TexturePacker sheet, with a list of \"frames\"");
-    if (list->count > OW_MAX_FLIPBOOK_FRAMES)
-        return ow_error(errors, list->place, "%d frames are over the limit of %d", list->count, OW_MAX_FLIPBOOK_FRAMES);
-    g_auto(OwFrames) named = {0};
-    return (atlas || read_atlas(root, &named, watch, errors)) &&
-           cut_cells(list, atlas ? atlas : &named, frames, errors);
+static bool cut_page(const Sheet *sheet, const OwJson *page, const OwFrames *atlas, OwFrames *frames) {
+    g_autoptr(GError) error = NULL;
+    if (!ow_frames_check(atlas->width, atlas->height, sheet->pages.count, &error) ||
+        (!frames->pixels &&
+         !ow_frames_allocate(frames, sheet->width, sheet->height, sheet->cells.count, atlas->type, &error)))
+        return ow_error(sheet->errors, page->place, "%s", error->message);
+    if (atlas->type != frames->type)
+        return ow_error(sheet->errors, page->place, "this page's picture has another bit depth than the first's");
+    OW_EACH (i, sheet->cells) {
+        const Cell *cell = &sheet->cells.items[i];
+        if (cell->page != page) continue;
+        if (!check_inside(cell, atlas, sheet->errors)) return false;
+        copy_cell(cell, atlas, frames, i);
+    }
+    return true;
+}
+
+static bool cut_sheet(Sheet *sheet, const OwText *json, const OwFrames *atlas, OwFrames *frames) {
+    if (!read_page(sheet, json) || (!atlas && !read_further_pages(sheet, json))) return false;
+    bool is_timed = sheet->cells.items[0].seconds > 0;
+    if (!is_timed) sort_by_number(sheet->cells.items, sheet->cells.count);
+    OW_EACH (i, sheet->pages) {
+        const OwJson *page = sheet->pages.items[i];
+        g_auto(OwFrames) named = {0};
+        if (!atlas && !read_atlas(page, &named, sheet->watch, sheet->errors)) return false;
+        if (!cut_page(sheet, page, atlas ? atlas : &named, frames)) return false;
+    }
+    if (!is_timed) return true;
+    frames->durations = g_new(double, sheet->cells.count);
+    OW_EACH (i, sheet->cells) frames->durations[i] = sheet->cells.items[i].seconds;
+    return true;
 }
 
 bool ow_sheet_cut(OwFrames *frames, const OwText *json, const OwFrames *atlas, OwWatch *watch, GError **error) {
     g_autoptr(OwArena) arena = ow_arena_new();
     g_autoptr(OwErrors) errors = ow_errors_new();
-    const OwJson *root = ow_json_parse(arena, json, 0, json->length, errors);
-    if (root && cut_sheet(root, atlas, frames, watch, errors)) return true;
+    if (cut_sheet(&(Sheet){arena, .watch = watch, .errors = errors}, json, atlas, frames)) return true;
     const char *report = ow_errors_text(errors);
     return ow_fail(error, "%.*s", (int)strcspn(report, "\n"), report);
 }

@@ -200,6 +200,20 @@ static void sheets_keep_their_order_unless_only_numbers_give_it(void **state) {
     assert_reds(get_sheet(f, "[{'filename': 'run2', " CELL(0) "}, {'filename': 'jump1', " CELL(1) "}]"), "ab");
 }
 
+static void a_sheet_may_have_several_pages(void **state) {
+    Fixture *f = *state;
+    for (int i = 0; i < 2; i++) {
+        write_shade(f, ow_arena_printf(f->arena, "%d.png", i), (char)('a' + i));
+        char *json = ow_arena_printf(
+            f->arena,
+            "{'frames': {'run%d': {" CELL(0) "}}, 'meta': {'image': '%d.png', 'related_multi_packs': ['%d.json']}}", i,
+            i, 1 - i);
+        write_text(f, ow_arena_printf(f->arena, "%d.json", i), g_strdelimit(json, "'", '"'));
+    }
+    assert_reds(get_flipbook(f, "0.json"), "ab");
+    assert_reds(get_flipbook(f, "1.json"), "ab");
+}
+
 static void broken_sheets_name_the_place(void **state) {
     Fixture *f = *state;
     assert_refused(f, get_sheet(f, "[{" CELL(3) "}]"), ".JSON:1:23: this frame lies outside the picture, which is 3x2");
@@ -222,6 +236,7 @@ int main(void) {
         FIXTURE_TEST(broken_sequences_name_the_file),
         FIXTURE_TEST(sheets_are_untrimmed_and_turned_back),
         FIXTURE_TEST(sheets_keep_their_order_unless_only_numbers_give_it),
+        FIXTURE_TEST(a_sheet_may_have_several_pages),
         FIXTURE_TEST(broken_sheets_name_the_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

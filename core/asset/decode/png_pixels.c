@@ -38,7 +38,8 @@ static inline void store_lanes(uint8_t *bytes, Lanes lanes, size_t count) {
     memcpy(bytes, &narrow, count);
 }
 
-G_ALWAYS_INLINE static inline void unfilter_pixels(Filter filter, uint8_t *row, const uint8_t *above, size_t size, size_t step) {
+G_ALWAYS_INLINE static inline void unfilter_pixels(Filter filter, uint8_t *row, const uint8_t *above, size_t size,
+                                                   size_t step) {
     Lanes left = {0}, corner = {0};
     for (size_t i = 0; i < size && filter == FILTER_PAETH; i += step) {
         Lanes up = load_lanes(above + i);
