@@ -50,6 +50,22 @@ static void bmp_runs_repeat_copy_and_skip(void **state) {
     assert_reads_as(write_bytes(*state, "a.bmp", bmp, sizeof bmp), 3, 2, expected);
 }
 
+static void an_os2_bmp_keeps_its_last_colour(void **state) {
+    const uint8_t bmp[] = {'B', 'M', [10] = 32, [14] = 12, [18] = 2, [20] = 1, [22] = 1, [24] = 1, 0, 3,
+                           2,   1,   6,         5,         4,        0x80,     0,        0,        0};
+    assert_reads_as(write_bytes(*state, "a.bmp", bmp, sizeof bmp), 2, 1, (uint8_t[]){4, 5, 6, 255, 1, 2, 3, 255});
+}
+
+static void a_psd_of_16_bits_must_be_uncompressed(void **state) {
+    Fixture *f = *state;
+    uint8_t psd[46] = {
+        '8', 'B', 'P', 'S', 0, 1, [13] = 3, [17] = 1, [21] = 1, [23] = 16, [25] = 3, [40] = 1, 2, 3, 4, 5, 6};
+    g_autoptr(OwImage) image = ow_image_decode("a.psd", psd, sizeof psd, NULL);
+    assert_memory_equal(image->pixels, ((uint16_t[]){0x0102, 0x0304, 0x0506, 0xffff}), 8);
+    psd[39] = 1;
+    assert_refused(f, ow_image_decode("a.psd", psd, sizeof psd, &f->error), "not compressed");
+}
+
 static void hdr_is_encoded_and_not_clamped(void **state) {
     Fixture *f = *state;
     assert_true(stbi_write_hdr(path_of(f, "a.hdr"), 2, 1, 3, (float[]){8, 1, 0.5F, 0, 0, 1.0F / 1024}));
@@ -220,6 +236,8 @@ int main(void) {
         FIXTURE_TEST(lossless_formats_keep_every_byte_whatever_their_name),
         FIXTURE_TEST(tga_may_run_leftwards_and_pad_with_zero),
         FIXTURE_TEST(bmp_runs_repeat_copy_and_skip),
+        FIXTURE_TEST(an_os2_bmp_keeps_its_last_colour),
+        FIXTURE_TEST(a_psd_of_16_bits_must_be_uncompressed),
         FIXTURE_TEST(hdr_is_encoded_and_not_clamped),
         FIXTURE_TEST(jpeg_in_light_or_inks_and_turned),
         FIXTURE_TEST(gif_frames_are_disposed_of),

@@ -16,10 +16,12 @@ bool ow_decode_jpeg(OwDecoding *job, GError **error);
 bool ow_decode_gif(OwDecoding *job, GError **error);
 bool ow_decode_webp(OwDecoding *job, GError **error);
 bool ow_decode_bmp(OwDecoding *job, GError **error);
-bool ow_decode_bmp_runs(OwDecoding *job, int64_t width, int64_t height, bool has_nibbles, GError **error);
 bool ow_decode_tga(OwDecoding *job, GError **error);
 bool ow_decode_psd(OwDecoding *job, GError **error);
 bool ow_decode_hdr(OwDecoding *job, GError **error);
+
+// Through stb_image, given the size in the file's header.
+bool ow_stb_load(OwDecoding *job, int64_t width, int64_t height, OwSampleType type, GError **error);
 
 // Both return false.
 bool ow_fail_cut_short(GError **error);

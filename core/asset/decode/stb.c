@@ -1,4 +1,4 @@
-// TGA, BMP, PSD and Radiance HDR through stb_image, and what it leaves undone.
+// TGA, true-colour BMP, PSD and Radiance HDR through stb_image, and what it leaves undone.
 #include "asset/decode/decode.h"
 
 #include <math.h>
@@ -41,8 +41,7 @@ static bool fail_as_stb(GError **error) {
     return ow_fail(error, "the file is damaged, or of an unusual kind (%s)", stbi_failure_reason());
 }
 
-// The size is the one in the file's header.
-static bool load(OwDecoding *job, int64_t width, int64_t height, OwSampleType type, GError **error) {
+bool ow_stb_load(OwDecoding *job, int64_t width, int64_t height, OwSampleType type, GError **error) {
     static const stbi_io_callbacks callbacks = {feed_read, feed_skip, feed_is_over};
     if (!ow_frames_check(width, height, 1, error)) return false;
     if ((size_t)(width * height) / MOST_PIXELS_PER_BYTE > job->size) return ow_fail_cut_short(error);
@@ -60,7 +59,7 @@ static bool load(OwDecoding *job, int64_t width, int64_t height, OwSampleType ty
 bool ow_decode_tga(OwDecoding *job, GError **error) {
     enum { ALPHA_BITS = 0x0f, RIGHT_TO_LEFT = 0x10 };
     const uint8_t *header = job->bytes;
-    if (!load(job, ow_little_endian(header + 12, 2), ow_little_endian(header + 14, 2), OW_SAMPLE_U8, error))
+    if (!ow_stb_load(job, ow_little_endian(header + 12, 2), ow_little_endian(header + 14, 2), OW_SAMPLE_U8, error))
         return false;
     if (header[17] & RIGHT_TO_LEFT) job->orientation = 2;
     if (header[17] & ALPHA_BITS) return true;
@@ -80,32 +79,22 @@ bool ow_decode_psd(OwDecoding *job, GError **error) {
     if (ow_big_endian(header + 24, 2) != RGB_MODE || ow_big_endian(header + 12, 2) < 3)
         return ow_fail(error, "only RGB documents are read");
     OwSampleType type = ow_big_endian(header + 22, 2) == 16 ? OW_SAMPLE_U16 : OW_SAMPLE_U8;
-    return load(job, ow_big_endian(header + 18, 4), ow_big_endian(header + 14, 4), type, error);
+    uint64_t pixels = HEADER_SIZE; // after three sections that each start with their length
+    for (int i = 0; i < 3 && pixels + 4 <= job->size; i++) pixels += 4 + (uint64_t)ow_big_endian(header + pixels, 4);
+    if (type == OW_SAMPLE_U16 && pixels + 2 <= job->size && ow_big_endian(header + pixels, 2)) // stb_image misreads it
+        return ow_fail(error, "a 16-bit document is read only when it is not compressed");
+    return ow_stb_load(job, ow_big_endian(header + 18, 4), ow_big_endian(header + 14, 4), type, error);
 }
 
 bool ow_decode_hdr(OwDecoding *job, GError **error) {
     int width, height;
     if (!stbi_info_from_memory(job->bytes, (int)job->size, &width, &height, NULL))
         return ow_fail(error, "its header is damaged, or it is not RGBE with the top row first");
-    if (!load(job, width, height, OW_SAMPLE_F32, error)) return false;
+    if (!ow_stb_load(job, width, height, OW_SAMPLE_F32, error)) return false;
     job->frames->is_opaque = true;
     float *pixel = (float *)job->frames->pixels;
     for (size_t count = ow_frames_area(job->frames); count--; pixel += 4)
         for (int i = 0; i < 3; i++)
             pixel[i] = pixel[i] <= 0.0031308F ? 12.92F * pixel[i] : 1.055F * powf(pixel[i], 1 / 2.4F) - 0.055F;
     return true;
-}
-
-bool ow_decode_bmp(OwDecoding *job, GError **error) {
-    enum { OLD_INFO_SIZE = 12, SMALLEST_FILE = 26, HEADERS_SIZE = 54, RLE8 = 1, RLE4 = 2 };
-    const uint8_t *header = job->bytes;
-    if (job->size < SMALLEST_FILE) return ow_fail_cut_short(error);
-    if (ow_little_endian(header + 14, 4) == OLD_INFO_SIZE)
-        return load(job, ow_little_endian(header + 18, 2), ow_little_endian(header + 20, 2), OW_SAMPLE_U8, error);
-    if (job->size < HEADERS_SIZE) return ow_fail_cut_short(error);
-    int64_t width = (int32_t)ow_little_endian(header + 18, 4), height = (int32_t)ow_little_endian(header + 22, 4);
-    uint32_t compression = ow_little_endian(header + 30, 4);
-    if (compression == RLE8 || compression == RLE4)
-        return ow_decode_bmp_runs(job, width, height, compression == RLE4, error);
-    return load(job, width, ABS(height), OW_SAMPLE_U8, error);
 }
