@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SUBPIXELS = 64, LARGEST_GLYPH = 1 << 17 }; // FreeType's unit, and half of its rasteriser's reach in pixels
+enum { SUBPIXELS = 64 }; // FreeType's unit of length
 
 struct OwFont {
     FT_Library library;
@@ -161,8 +161,8 @@ static bool draw_glyph(const Layout *layout, unsigned glyph, double x, double y,
     double left = x + (double)box.xMin * layout->scale_x, right = x + (double)box.xMax * layout->scale_x;
     double top = y - (double)box.yMax * layout->scale_y, bottom = y - (double)box.yMin * layout->scale_y;
     if (!(right > 0 && left < mask->width && bottom > 0 && top < mask->height)) return true;
-    if (right - left > LARGEST_GLYPH || bottom - top > LARGEST_GLYPH)
-        return ow_fail(error, "a letter is over the limit of %d pixels", LARGEST_GLYPH);
+    if (right - left > OW_MAX_LETTER_SIDE || bottom - top > OW_MAX_LETTER_SIDE)
+        return ow_fail(error, "a letter is over the limit of %d pixels", OW_MAX_LETTER_SIDE);
     for (FT_Vector *point = outline->points; point < outline->points + outline->n_points; point++)
         *point = (FT_Vector){lround((x + (double)point->x * layout->scale_x) * SUBPIXELS),
                              lround((y - (double)point->y * layout->scale_y) * SUBPIXELS)};

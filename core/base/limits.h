@@ -20,5 +20,6 @@ enum {
     OW_MAX_LUT_BYTES = 128 << 20,
     OW_MAX_LUT_1D_SIZE = 65536,
     OW_MAX_LUT_3D_SIZE = 256,
-    OW_MAX_LABEL_BYTES = 65536, // text that is drawn
+    OW_MAX_LABEL_BYTES = 65536,   // text that is drawn
+    OW_MAX_LETTER_SIDE = 1 << 17, // in pixels; FreeType reaches twice as far
 };
