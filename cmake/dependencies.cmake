@@ -2,6 +2,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET
     glib-2.0>=2.68
+    gmodule-no-export-2.0
     libcjson
     lua5.4
     stb
@@ -24,3 +25,10 @@ find_file(ORBWEAVE_DEFAULT_FONT DejaVuSans.ttf REQUIRED DOC "The font for text t
           PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu truetype TTF)
 set_source_files_properties(core/asset/font.c PROPERTIES
                             COMPILE_DEFINITIONS ORBWEAVE_DEFAULT_FONT="${ORBWEAVE_DEFAULT_FONT}")
+
+# Linking assimp would add about 5 ms to every start, so it is loaded by name when an FBX or OBJ file is read.
+find_package(assimp REQUIRED CONFIG)
+set(assimp_users core/model/assimp.c core/model/assimp_mesh.c core/model/assimp_scene.c)
+set_source_files_properties(${assimp_users} PROPERTIES
+    INCLUDE_DIRECTORIES $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>
+    COMPILE_DEFINITIONS ORBWEAVE_ASSIMP_LIBRARY="$<TARGET_SONAME_FILE_NAME:assimp::assimp>")

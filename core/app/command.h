@@ -40,6 +40,7 @@ extern const OwCommand ow_check_command;
 extern const OwCommand ow_explain_command;
 extern const OwCommand ow_bench_command;
 extern const OwCommand ow_nodes_command;
+extern const OwCommand ow_inspect_command;
 extern const OwCommand ow_diff_command;
 
 // Reads the words that follow the command's name, up to a NULL. With --help among them, nothing else is required.

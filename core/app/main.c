@@ -15,6 +15,7 @@ static const OwCommand *const COMMANDS[] = {
     &ow_bench_command,
     &ow_diff_command,
     &ow_nodes_command,
+    &ow_inspect_command,
     NULL,
 };
 // clang-format on

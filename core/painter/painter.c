@@ -1,8 +1,10 @@
 #include "painter/painter.h"
 
+extern const OwPainter ow_model_painter;
 extern const OwPainter ow_text_painter;
 
 static const OwPainter *const PAINTERS[] = {
+    &ow_model_painter,
     &ow_text_painter,
     NULL,
 };

@@ -20,7 +20,7 @@
     "in_place":  { "type": "bool", "default": true, "doc": "Takes a clip's travel over the ground out of the picture" },
     "root_bone": { "type": "text", "default": "", "doc": "The bone that carries the travel; empty finds it for each clip" },
 
-    "light":   { "type": "vec3", "default": [-0.45, 0.7, 0.55], "doc": "The direction to the light: x right, y up, z to the viewer" },
+    "light":   { "type": "vec3", "default": [-0.4, 0.45, 0.8], "doc": "The direction to the light: x right, y up, z to the viewer" },
     "bands":   { "type": "int", "default": 3, "min": 0, "max": 64, "doc": "Hard-edged steps from shadow to full light; 1 is unlit, 0 smooth" },
     "ambient": { "type": "float", "default": 0.5, "min": 0, "max": 1, "doc": "The brightness of the shadow side" },
     "channel": { "type": "enum", "choices": ["color", "normal", "depth"], "default": "color",
