@@ -1,4 +1,5 @@
 #include "app/run.h"
+#include "app/sweep.h"
 
 #include <stdio.h>
 
@@ -10,6 +11,8 @@ static bool check_output(OwRun *run, const OwEffectOptions *options, GError **er
 // Each named output has shaders of its own.
 static bool check_graph(OwRun *run, OwEffectOptions options, GError **error) {
     if (!check_output(run, &options, error)) return false;
+    g_autoptr(OwSweep) sweep = ow_sweep_new(run->effect, &options, NULL, error);
+    if (!sweep) return false;
     if (options.node || !ow_effect_output(run->effect, 0)) return true;
     for (int i = 1; ow_effect_output(run->effect, i); i++) {
         g_autofree char *name = g_strdup(ow_effect_output(run->effect, i));

@@ -36,6 +36,7 @@ struct OwCommand {
 };
 
 extern const OwCommand ow_render_command;
+extern const OwCommand ow_bake_command;
 extern const OwCommand ow_check_command;
 extern const OwCommand ow_explain_command;
 extern const OwCommand ow_bench_command;

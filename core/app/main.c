@@ -10,6 +10,7 @@ enum { STATUS_DONE, STATUS_FAILED, STATUS_BAD_USAGE };
 // clang-format off
 static const OwCommand *const COMMANDS[] = {
     &ow_render_command,
+    &ow_bake_command,
     &ow_check_command,
     &ow_explain_command,
     &ow_bench_command,

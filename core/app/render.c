@@ -1,6 +1,7 @@
 #include "app/products.h"
 #include "app/progress.h"
 #include "app/run.h"
+#include "app/sweep.h"
 #include "base/color.h"
 #include "base/limits.h"
 #include "base/process.h"
@@ -90,6 +91,17 @@ static bool read_frames(const OwArguments *arguments, Render *render, GError **e
                          clip->format->ending);
 }
 
+// Of a graph that sweeps its params, the first sequence is drawn.
+static bool choose_sequence(OwRun *run, const OwEffectOptions *options, GError **error) {
+    g_autoptr(OwSweep) sweep = ow_sweep_new(run->effect, options, NULL, error);
+    if (!sweep) return false;
+    if (!ow_sweep_apply(sweep, run->effect, -1, 0)) return ow_fail_effect(run->effect, error);
+    run->info = ow_effect_info(run->effect);
+    run->info.fps = sweep->sequences.items[0].fps;
+    run->info.frames = sweep->sequences.items[0].frames;
+    return true;
+}
+
 static bool fit_clip_to_graph(Render *render, GError **error) {
     OwClip *clip = &render->clip;
     OwEffectInfo info = render->run.info;
@@ -172,8 +184,8 @@ static bool render(const OwArguments *arguments, GError **error) {
         !read_frames(arguments, &job, error) || !ow_graph_options_read(arguments, &options, error))
         return false;
     options.format = ow_format_of(job.clip.type);
-    bool is_done =
-        ow_run_start(&job.run, &options, error) && fit_clip_to_graph(&job, error) && produce(arguments, &job, error);
+    bool is_done = ow_run_start(&job.run, &options, error) && choose_sequence(&job.run, &options, error) &&
+                   fit_clip_to_graph(&job, error) && produce(arguments, &job, error);
     ow_run_clear(&job.run);
     return is_done;
 }

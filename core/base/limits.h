@@ -10,6 +10,7 @@ enum {
     OW_MAX_SUBGRAPH_DEPTH = 32,
     OW_MAX_NODES = 100000, // with subgraphs and time shifts unfolded
     OW_MAX_FRAMES = 1000000,
+    OW_MAX_SHEET_FILES = 500, // the pictures and JSON of one bake, which are all open until it ends
     OW_MAX_PALETTE_COLORS = 4096,
     OW_MAX_LUA_MILLISECONDS = 1500, // of processor time, for one expression, update or top level
     OW_MAX_LUA_BYTES = 256 << 20,   // for all the scripts of a graph

@@ -1,5 +1,6 @@
 #include "output/sheet.h"
 
+#include "base/limits.h"
 #include "output/sheet_layout.h"
 #include "output/sheet_pixels.h"
 
@@ -148,9 +149,10 @@ static bool lay_out(const OwSheet *sheet, Layout *layout, int frames) {
         g_ptr_array_add(layout->sprites, waiting[i]);
     }
     int count = (int)layout->sprites->len;
-    if (options->trim) return ow_layout_packed(layout->slots, count, options->max_size, &layout->page);
-    return ow_layout_grid(layout->slots, count, common_run(sheet, first_waiting(sheet), frames), options->columns,
-                          options->max_size, &layout->page);
+    bool fits = options->trim ? ow_layout_packed(layout->slots, count, options->max_size, &layout->page)
+                              : ow_layout_grid(layout->slots, count, common_run(sheet, first_waiting(sheet), frames),
+                                               options->columns, options->max_size, &layout->page);
+    return fits && layout->page.width * layout->page.height <= OW_MAX_PICTURE_PIXELS;
 }
 
 // As many frames as fit, less those of a sequence that would be cut although it could start the next page.
@@ -233,7 +235,8 @@ bool ow_sheet_add(OwSheet *sheet, const uint8_t *cells, double seconds, const do
     }
     g_ptr_array_add(work->waiting, sprite);
     note_waiting(sheet, sprite);
-    return work->waiting_area <= (double)options->max_size * options->max_size || write_page(sheet, error);
+    return work->waiting_area <= MIN(options->max_size * options->max_size, OW_MAX_PICTURE_PIXELS) ||
+           write_page(sheet, error);
 }
 
 bool ow_sheet_finish(OwSheet *sheet, GError **error) {
