@@ -12,6 +12,7 @@ enum { FILTER_NONE = 0, FILTER_PAETH = 4 };
 enum {
     STRIP_BYTES = 256 << 10, // stays in a core's cache from filtering to compression
     WIDEST_PIXEL = 8,
+    OPENING_BYTES = 8,
     FAST_LEVEL = 1,
     SMALL_LEVEL = 9,
     ADLER_MODULUS = 65521,
@@ -118,29 +119,39 @@ static size_t strip_size(const Layout *layout, int strip) {
            (size_t)MIN(layout->strip_rows, layout->image->height - strip * layout->strip_rows);
 }
 
+// Raw deflate blocks that end on a whole byte and refer to nothing before them.
+static void put_blocks(GString *out, uint8_t *bytes, size_t size, bool is_last, uint8_t *tables) {
+    size_t start = out->len, room = 2 * size + 4 * ISAL_DEF_MAX_HDR_SIZE;
+    g_string_set_size(out, start + room);
+    struct isal_zstream stream;
+    isal_deflate_init(&stream);
+    stream.level = FAST_LEVEL;
+    stream.level_buf = tables;
+    stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    stream.flush = SYNC_FLUSH;
+    stream.next_in = bytes;
+    stream.next_out = (uint8_t *)out->str + start;
+    stream.avail_out = (uint32_t)room;
+    // The first few bytes go alone. If ISA-L's main loop starts a stream it hashes the stream's address, and then about
+    // one run in 8,000 gives other bytes.
+    size_t opening = MIN(size, OPENING_BYTES);
+    stream.avail_in = (uint32_t)opening;
+    isal_deflate(&stream);
+    stream.avail_in = (uint32_t)(size - opening);
+    stream.end_of_stream = is_last;
+    int status = isal_deflate(&stream);
+    g_assert(status == COMP_OK && !stream.avail_in && stream.avail_out); // there is room even for noise
+    g_string_truncate(out, start + stream.total_out);
+}
+
 static void compress_strip(void *context, int strip, OwScratch *scratch, GString *out) {
     const Layout *layout = context;
-    size_t size = strip_size(layout, strip), room = size + size / 8 + ISAL_DEF_MAX_HDR_SIZE, start = out->len;
+    size_t size = strip_size(layout, strip);
     uint8_t *tables = ow_scratch_reserve(scratch, ISAL_DEF_LVL1_DEFAULT + size), *rows = tables + ISAL_DEF_LVL1_DEFAULT;
     int first = strip * layout->strip_rows;
     filter_rows(layout, first, MIN(first + layout->strip_rows, layout->image->height), rows);
     layout->checksums[strip] = libdeflate_adler32(1, rows, size);
-
-    g_string_set_size(out, start + room);
-    struct isal_zstream stream;
-    isal_deflate_stateless_init(&stream);
-    stream.level = FAST_LEVEL;
-    stream.level_buf = tables;
-    stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    stream.end_of_stream = strip == layout->strips - 1;
-    stream.flush = stream.end_of_stream ? NO_FLUSH : FULL_FLUSH;
-    stream.next_in = rows;
-    stream.avail_in = (uint32_t)size;
-    stream.next_out = (uint8_t *)out->str + start;
-    stream.avail_out = (uint32_t)room;
-    int status = isal_deflate_stateless(&stream);
-    g_assert(status == COMP_OK); // there is room even for rows that do not compress
-    g_string_truncate(out, start + stream.total_out);
+    put_blocks(out, rows, size, strip == layout->strips - 1, tables);
 }
 
 // The Adler-32 of all the strips, from each one's own.
