@@ -23,7 +23,6 @@ enum {
     OW_MAX_LUT_3D_SIZE = 256,
     OW_MAX_LABEL_BYTES = 65536,      // text that is drawn
     OW_MAX_LETTER_SIDE = 1 << 17,    // in pixels; FreeType reaches twice as far
-    OW_MAX_LABEL_BYTES = 65536,      // text that is drawn
     OW_MAX_MODEL_VERTICES = 1 << 24, // each use of a mesh counts
     OW_MAX_MODEL_TRIANGLES = 1 << 24,
     OW_MAX_MODEL_BYTES = 1 << 30,     // unpacked, with its pictures
