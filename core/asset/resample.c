@@ -36,7 +36,7 @@ static void filter(const OwFrames *source, int from, const Taps *across, const T
 }
 
 static Taps *area_taps(int side, int half) {
-    Taps *taps = g_new(Taps, half);
+    Taps *taps = g_new0(Taps, half);
     float total = (float)side;
     for (int i = 0; i < half; i++) {
         if (side == 1)
@@ -92,7 +92,7 @@ void ow_resample_half(const OwFrames *source, OwFrames *half) {
 static Taps *cell_taps(int side, int count, int cell, int size, bool is_nearest) {
     int first = (cell * side + count - 1) / count, last = (cell + 1) * side / count - 1;
     if (last < first) first = last = (2 * cell + 1) * side / (2 * count); // no pixel is wholly inside
-    Taps *taps = g_new(Taps, size);
+    Taps *taps = g_new0(Taps, size);
     for (int i = 0; i < size; i++) {
         double position = (cell + (i + 0.5) / size) * side / count;
         position = is_nearest ? floor(position) : side % count ? position - 0.5 : first + i;

@@ -195,7 +195,8 @@ static bool cut_page(const Sheet *sheet, const OwJson *page, const OwFrames *atl
 }
 
 static bool cut_sheet(Sheet *sheet, const OwText *json, const OwFrames *atlas, OwFrames *frames) {
-    if (!read_page(sheet, json) || (!atlas && !read_further_pages(sheet, json))) return false;
+    if (!read_page(sheet, json) || !sheet->cells.count) return false;
+    if (!atlas && !read_further_pages(sheet, json)) return false;
     bool is_timed = sheet->cells.items[0].seconds > 0;
     if (!is_timed) sort_by_number(sheet->cells.items, sheet->cells.count);
     OW_EACH (i, sheet->pages) {
