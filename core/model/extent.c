@@ -109,7 +109,7 @@ static bool is_inside(const Measure *measure, OwVec center, float radius) {
     for (int i = 0; i < OW_EXTENT_GROUPS; i++)
         inside &=
             measure->outward[i] * distance + measure->upward[i] * center[1] + radius <= measure->extent.reaches[i];
-    return inside[0] & inside[1] & inside[2] & inside[3];
+    return ow_mask_all(inside);
 }
 
 static bool is_run_inside(const Measure *measure, const Run *run, const OwPose *pose, OwVec pivot) {

@@ -7,9 +7,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { OW_SUBPIXEL_BITS = 8, OW_SUBPIXELS = 1 << OW_SUBPIXEL_BITS, OW_NARROW_BOX = 8 };
+enum { OW_SUBPIXEL_BITS = 8, OW_SUBPIXELS = 1 << OW_SUBPIXEL_BITS };
 
-// In subpixels, with y down and the centre of pixel (0, 0) at 0. Larger depths are nearer.
+// In subpixels, with y down. Pixel n's centre is the last subpixel of the n-th run of them, so that dropping the low
+// bits gives the first centre at or after a point. Larger depths are nearer.
 typedef struct {
     int32_t x, y;
     float depth;
@@ -37,12 +38,20 @@ static inline int64_t ow_screen_area(const OwScreenPoint *a, const OwScreenPoint
     return (int64_t)(b->y - a->y) * (c->x - a->x) - (int64_t)(b->x - a->x) * (c->y - a->y);
 }
 
-// The pixels of `within` whose centres lie between two points.
+static inline int32_t ow_pixel_center(int pixel) {
+    return pixel * OW_SUBPIXELS + OW_SUBPIXELS - 1;
+}
+
+// False when the triangle lies between two rows or two columns of centres, as most of a detailed model's do.
+static inline bool ow_spans_center(const OwScreenPoint *a, const OwScreenPoint *b, const OwScreenPoint *c) {
+    return ((uint32_t)((a->x ^ b->x) | (a->x ^ c->x)) >= OW_SUBPIXELS) &
+           ((uint32_t)((a->y ^ b->y) | (a->y ^ c->y)) >= OW_SUBPIXELS);
+}
+
+// The pixels of `within` whose centres lie from one point to before another.
 static inline OwPixelBox ow_box_between(int32_t left, int32_t top, int32_t right, int32_t bottom, OwPixelBox within) {
-    return (OwPixelBox){MAX((left + OW_SUBPIXELS - 1) >> OW_SUBPIXEL_BITS, within.left),
-                        MAX((top + OW_SUBPIXELS - 1) >> OW_SUBPIXEL_BITS, within.top),
-                        MIN((right >> OW_SUBPIXEL_BITS) + 1, within.right),
-                        MIN((bottom >> OW_SUBPIXEL_BITS) + 1, within.bottom)};
+    return (OwPixelBox){MAX(left >> OW_SUBPIXEL_BITS, within.left), MAX(top >> OW_SUBPIXEL_BITS, within.top),
+                        MIN(right >> OW_SUBPIXEL_BITS, within.right), MIN(bottom >> OW_SUBPIXEL_BITS, within.bottom)};
 }
 
 static inline OwPixelBox ow_triangle_box(const OwScreenPoint *a, const OwScreenPoint *b, const OwScreenPoint *c,
@@ -59,16 +68,16 @@ static inline OwEdge ow_edge(const OwScreenPoint *from, const OwScreenPoint *to,
     int64_t across = (to->y - from->y) * side, down = (from->x - to->x) * side;
     // A centre exactly on an edge belongs to the triangle whose top or left edge that is.
     bool is_top_left = (across > 0) | ((across == 0) & (down > 0));
-    return (OwEdge){across * (box.left * OW_SUBPIXELS - from->x) + down * (box.top * OW_SUBPIXELS - from->y) -
+    return (OwEdge){across * (ow_pixel_center(box.left) - from->x) + down * (ow_pixel_center(box.top) - from->y) -
                         !is_top_left,
                     across * OW_SUBPIXELS, down * OW_SUBPIXELS};
 }
 
 // The triangle must have an area.
 static inline OwScan ow_scan_start(const OwScreenPoint *a, const OwScreenPoint *b, const OwScreenPoint *c,
-                                   OwPixelBox within) {
+                                   OwPixelBox box) {
     int64_t area = ow_screen_area(a, b, c), side = area < 0 ? -1 : 1;
-    OwPixelBox box = ow_triangle_box(a, b, c, within);
+
     return (OwScan){
         box, {ow_edge(b, c, side, box), ow_edge(c, a, side, box), ow_edge(a, b, side, box)}, 1 / (float)(area * side)};
 }
@@ -93,4 +102,28 @@ static inline void ow_scan_row(const OwScan *scan, int row, int *first, int *end
     }
     *first = (int)MIN(low, width);
     *end = (int)high;
+}
+
+// The edge functions of a triangle so small that floats hold them exactly, edge i in lane i. Its set-up is much
+// cheaper.
+typedef struct {
+    OwVec values, per_column, per_row; // as in OwEdge, but for the rule on ties
+    OwVec least;                       // the value from which a pixel is inside
+    float inverse_area;
+} OwSmallScan;
+
+// False if the triangle is not small. The values stay exact up to three columns past the box.
+static inline bool ow_small_scan_start(OwSmallScan *scan, const OwScreenPoint *a, const OwScreenPoint *b,
+                                       const OwScreenPoint *c, OwPixelBox box) {
+    const float widest = 1 << 11;
+    OwVec from_x = __builtin_convertvector((OwIntVec){b->x, c->x, a->x, a->x} - ow_pixel_center(box.left), OwVec);
+    OwVec from_y = __builtin_convertvector((OwIntVec){b->y, c->y, a->y, a->y} - ow_pixel_center(box.top), OwVec);
+    OwVec across = ow_vec_turn(from_y) - from_y, down = from_x - ow_vec_turn(from_x);
+    if (!ow_mask_all(ow_vec_max(across * across, down * down) < widest * widest)) return false;
+    OwVec values = -(across * from_x + down * from_y);
+    float area = values[0] + values[1] + values[2], side = copysignf(1, area);
+    OwIntVec is_top_left = (across * side > 0) | ((across == 0) & (down * side > 0));
+    *scan = (OwSmallScan){values * side, across * (side * OW_SUBPIXELS), down * (side * OW_SUBPIXELS),
+                          ow_vec_select(is_top_left, ow_vec_all(0), ow_vec_all(1)), side / area};
+    return true;
 }

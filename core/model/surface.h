@@ -88,6 +88,11 @@ static inline OwVec ow_surface_base(const OwSurface *surface, float second, floa
     return __builtin_convertvector((OwIntVec){texel[0], texel[1], texel[2], texel[3]}, OwVec);
 }
 
+static inline void ow_surface_prefetch(const OwSurface *surface, float second, float third) {
+    OwVec uvs = ow_ramp_at(&surface->uvs, second, third);
+    __builtin_prefetch(ow_coat_texel(&surface->shape->material.coats[OW_COAT_BASE], uvs[0], uvs[1]));
+}
+
 // Adds what the surface gives off by itself, in linear light.
 static inline OwVec ow_surface_add_glow(const OwSurface *surface, float second, float third, OwVec color) {
     if (!surface->has_glow) return color;

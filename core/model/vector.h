@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 // x, y, z and a spare; or a quaternion, w last; or RGBA.
@@ -33,13 +34,27 @@ static inline OwVec ow_vec_select(OwIntVec mask, OwVec chosen, OwVec other) {
     return (OwVec)((mask & (OwIntVec)chosen) | (~mask & (OwIntVec)other));
 }
 
+static inline bool ow_mask_all(OwIntVec mask) {
+    return (mask[0] & mask[1] & mask[2] & mask[3]) != 0;
+}
+
 // These give `b` where `a` is not a number.
 static inline OwVec ow_vec_min(OwVec a, OwVec b) {
+
+#ifdef __SSE__
+    return __builtin_ia32_minps(a, b);
+#else
     return ow_vec_select(a < b, a, b);
+#endif
 }
 
 static inline OwVec ow_vec_max(OwVec a, OwVec b) {
+
+#ifdef __SSE__
+    return __builtin_ia32_maxps(a, b);
+#else
     return ow_vec_select(a > b, a, b);
+#endif
 }
 
 static inline OwVec ow_vec_clamp(OwVec v, float low, float high) {
