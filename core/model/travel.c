@@ -41,12 +41,13 @@ OwTravel ow_travel_find(const OwModel *model, const OwClip *clip, int root) {
     ow_pose_set(last, clip, clip->end);
     int node = root >= 0 ? root : find_carrier(first, last);
     if (node < 0) return (OwTravel){0};
-    if (root >= 0 || rests_on_ground(model, node))
-        return (OwTravel){.kind = OW_TRAVEL_FOLLOW, .node = node, .origin = first->nodes[node].origin};
-    // The hips also end up elsewhere when a character sits or falls, which is no travel.
     OwVec step = step_of(first, last, node);
+    if (root >= 0 || rests_on_ground(model, node))
+        return (OwTravel){.kind = OW_TRAVEL_FOLLOW, .node = node, .origin = first->nodes[node].origin, .whole = step};
+    // The hips also end up elsewhere when a character sits or falls, which is no travel.
     if (!is_cycle(first, last) && ow_vec_length(step) < model->size) return (OwTravel){0};
-    return (OwTravel){.kind = OW_TRAVEL_STEADY, .speed = step / (clip->end - clip->start), .start = clip->start};
+    return (OwTravel){
+        .kind = OW_TRAVEL_STEADY, .speed = step / (clip->end - clip->start), .whole = step, .start = clip->start};
 }
 
 OwVec ow_travel_at(const OwTravel *travel, const OwPose *pose, float time) {

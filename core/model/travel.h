@@ -9,6 +9,7 @@ typedef struct {
     int node;     // whose every move is travel, for OW_TRAVEL_FOLLOW
     OwVec origin; // where that node starts
     OwVec speed;  // for OW_TRAVEL_STEADY, which leaves the sway of the hips in the picture
+    OwVec whole;  // by the clip's end
     float start;
 } OwTravel;
 

@@ -76,6 +76,7 @@ OwShot ow_stage_shoot(const OwStage *stage, const OwPainterCall *call) {
     OwShot shot = {.facing = yaw - 360 * floor(yaw / 360),
                    .travel = ow_travel_at(&stage->travel, stage->pose, stage->time)};
     shot.look.pivot = stage->fit.pivot + shot.travel;
+    shot.travel += stage->travel.whole * (float)CLAMP(stage->laps, -G_MAXINT, G_MAXINT);
     shot.look.depth_range = (float)(2 * ow_extent_radius(&stage->extent));
     aim(&shot.look, shot.facing, pitch);
     frame(&shot, &stage->extent, call, pitch);

@@ -201,9 +201,10 @@ OwStage *ow_stage_open(const OwPainterCall *call, OwAssets *assets, GError **err
     return NULL;
 }
 
-static float clip_time(const OwClip *clip, const OwPainterCall *call) {
+static float clip_time(const OwClip *clip, const OwPainterCall *call, double *laps) {
     double duration = (double)clip->end - clip->start, time = ow_stage_number(call, "time", 0) + TIME_SLACK;
-    if (ow_stage_number(call, "loop", 0) != 0 && duration > 0) time -= duration * floor(time / duration);
+    *laps = ow_stage_number(call, "loop", 0) != 0 && duration > 0 ? floor(time / duration) : 0;
+    time -= duration * *laps;
     return (float)(clip->start + CLAMP(time, 0, duration));
 }
 
@@ -213,7 +214,7 @@ bool ow_stage_update(OwStage *stage, const OwPainterCall *call, GError **error) 
         stage->fit.mount = (OwPlacement){0};
         return false;
     }
-    float time = clip_time(stage->clip, call);
+    float time = clip_time(stage->clip, call, &stage->laps);
     if (time == stage->time) return true;
     ow_pose_set(stage->pose, stage->clip, time);
     stage->time = time;

@@ -19,6 +19,7 @@ typedef struct {
     OwTravel travel;
     OwPose *pose;
     float time;           // of the pose
+    double laps;          // how often the clip has looped before it
     OwRenderer *renderer; // made for the first painting
     bool is_skinned;      // whether the renderer has this pose
 } OwStage;
@@ -26,7 +27,7 @@ typedef struct {
 // The camera in the graph's px.
 typedef struct {
     OwLook look;
-    OwVec travel;
+    OwVec travel; // since time 0
     double facing;
     bool is_clipped;
 } OwShot;

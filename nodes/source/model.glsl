@@ -48,5 +48,5 @@
 //   "pixels_per_unit": 31.5
 //   "clipped": false                               true when `pixels_per_unit` is too large for some pose to fit
 //   "depth_range": 4.2                             units from black to white in the depth channel
-//   "travel": {"px": [x, y], "units": [x, y, z]}   root motion so far in the clip: on screen, and on the model's axes
+//   "travel": {"px": [x, y], "units": [x, y, z]}   root motion since time 0: on screen, and on the model's axes
 //   "bones": {"hand.r": [x, y]}                    in px from the top left corner

@@ -1,0 +1,172 @@
+"""What the glTF specification says a file looks like."""
+
+import numpy as np
+import pytest
+from gltf_maker import BLUE, CLEAR, GREEN, QUAD_UVS, RED, WHITE, Gltf, draw_flat, picture_of, quad, to_srgb, turn
+from numpy.testing import assert_allclose, assert_array_equal
+
+SQUARE = (0, 0, 2, 2)
+TEXELS = [[RED, GREEN], [BLUE, WHITE]]
+
+
+def quarters(top_left, top_right, bottom_left, bottom_right):
+    boxes = (0, 1, 1, 2), (1, 1, 2, 2), (0, 0, 1, 1), (1, 0, 2, 1)
+    return picture_of(*zip(boxes, (top_left, top_right, bottom_left, bottom_right)))
+
+
+@pytest.mark.parametrize(
+    "mode, order, indices",
+    [(4, [0, 1, 2, 0, 2, 3], None), (5, [0, 1, 3, 2], None), (6, [0, 1, 2, 3], None), (5, [3, 2, 1, 0], [3, 2, 0, 1])],
+)
+def test_lists_strips_and_fans_face_the_front(tmp_path, mode, order, indices):
+    model = Gltf()
+    model.add("nodes", mesh=model.mesh(np.array(quad(*SQUARE))[order], indices, mode=mode))
+    assert_array_equal(draw_flat(model, tmp_path), picture_of((SQUARE, WHITE)))
+    assert not draw_flat(model, tmp_path, yaw=180).any()
+
+
+def test_interleaved_quantized_and_sparse_accessors(tmp_path):
+    model = Gltf()
+    rows = b"".join(bytes([255, 0, 0, 255]) + np.int16([*corner, 0]).tobytes() for corner in quad(-1, -1, 2, 2))
+    view = model.view(rows, byteStride=12)
+    sparse = {
+        "count": 2,
+        "indices": {"bufferView": model.view(bytes([2, 3])), "componentType": 5121},
+        "values": {"bufferView": model.view(np.int16([2, 3, 0, -1, 3, 0]).tobytes())},
+    }
+    shared = {"bufferView": view, "count": 4}
+    positions = model.add("accessors", **shared, byteOffset=4, componentType=5122, type="VEC3", sparse=sparse)
+    colors = model.add("accessors", **shared, componentType=5121, type="VEC4", normalized=True)
+    model.add("nodes", mesh=model.mesh(positions, attributes={"COLOR_0": colors}))
+    model.json["extensionsRequired"] = ["KHR_mesh_quantization"]
+    assert_array_equal(draw_flat(model, tmp_path), picture_of(((-1, -1, 2, 3), RED)))
+
+
+def test_factor_texture_and_vertex_colour_multiply_in_linear_light(tmp_path):
+    model = Gltf()
+    material = model.material((255, 188, 255, 255), model.texture([[(255, 255, 188, 255)]]))
+    colors = [[0, 1, 0.5], [1, 1, 0.5], [1, 1, 0.5], [0, 1, 0.5]]
+    model.add("nodes", mesh=model.mesh(quad(*SQUARE), attributes={"COLOR_0": colors}, material=material))
+    expected = [[to_srgb((x + 0.5) / 8) * 255, 188, to_srgb(0.5 * 0.503) * 255, 255] for x in range(8)]
+    assert_allclose(draw_flat(model, tmp_path)[12, 16:24], np.array(expected, float), atol=1)
+
+
+@pytest.mark.parametrize(
+    "wrap, transform, expected",
+    [
+        (10497, {}, (RED, GREEN, BLUE, WHITE)),
+        (10497, {"offset": [-1.5, 0]}, (GREEN, RED, WHITE, BLUE)),
+        (33071, {"offset": [0.5, -3]}, (GREEN,) * 4),
+        (33648, {"offset": [1, -1]}, (WHITE, BLUE, GREEN, RED)),
+        (10497, {"scale": [0.5, 1]}, (RED, RED, BLUE, BLUE)),
+        # (u, v) reads the texture at (v, -u).
+        (10497, {"rotation": np.pi / 2}, (BLUE, RED, WHITE, GREEN)),
+        (10497, {"texCoord": 0}, (RED,) * 4),
+    ],
+)
+def test_second_uv_set_wrapping_and_transforms(tmp_path, wrap, transform, expected):
+    model = Gltf()
+    texture = model.texture(TEXELS, wrap, texCoord=1, extensions={"KHR_texture_transform": transform})
+    attributes = {"TEXCOORD_0": [[0.1, 0.1]] * 4, "TEXCOORD_1": QUAD_UVS}
+    model.add("nodes", mesh=model.mesh(quad(*SQUARE), attributes=attributes, material=model.material(WHITE, texture)))
+    assert_array_equal(draw_flat(model, tmp_path), quarters(*expected))
+
+
+@pytest.mark.parametrize(
+    "mode, alphas", [("OPAQUE", [255] * 4), ("MASK", [0, 0, 255, 255]), ("BLEND", [0, 51, 102, 255])]
+)
+@pytest.mark.parametrize("channel", ["color", "normal", "depth"])
+def test_alpha_modes_cover_the_same_in_every_channel(tmp_path, mode, alphas, channel):
+    model = Gltf()
+    texture = model.texture([[(255, 0, 0, alpha) for alpha in (0, 51, 102, 255)]])
+    material = model.material(WHITE, texture, alphaMode=mode, alphaCutoff=0.3)
+    model.add("nodes", mesh=model.mesh(quad(*SQUARE), attributes={"TEXCOORD_0": QUAD_UVS}, material=material))
+    assert list(draw_flat(model, tmp_path, channel=channel)[12, 16:24:2, 3]) == alphas
+
+
+def test_translucent_faces_blend_from_back_to_front(tmp_path):
+    model = Gltf()
+    for z, color in (2, (255, 0, 0, 128)), (0, BLUE), (1, (0, 255, 0, 128)), (-1, (255, 255, 255, 128)):
+        model.card(f"at {z}", SQUARE, color, z)
+    assert_allclose(draw_flat(model, tmp_path)[12, 20], [128, 64, 63, 255], atol=1)
+
+
+@pytest.mark.parametrize("has_normals", [False, True])
+@pytest.mark.parametrize("mirror, yaw, double_sided", [(1, 0, False), (-1, 0, False), (1, 180, True), (-1, 180, True)])
+def test_the_side_that_is_seen_faces_the_viewer(tmp_path, has_normals, mirror, yaw, double_sided):
+    model = Gltf()
+    attributes = {"NORMAL": [[0, 0, 1]] * 4} if has_normals else {}
+    mesh = model.mesh(quad(-1, -1, 1, 1), attributes=attributes, material=model.material(doubleSided=double_sided))
+    model.add("nodes", mesh=mesh, scale=[mirror, 1, 1])
+    assert tuple(draw_flat(model, tmp_path, channel="normal", yaw=yaw)[16, 16]) == (128, 128, 255, 255)
+
+
+def test_normals_take_the_inverse_transpose(tmp_path):
+    model = Gltf()
+    mesh = model.mesh(quad(-1, -1, 1, 1), attributes={"NORMAL": [[0.6, 0, 0.8]] * 4})
+    model.add("nodes", mesh=mesh, matrix=np.diag([-2.0, 1, 1, 1]).flatten().tolist())
+    normal = np.array([-0.3, 0, 0.8]) / np.hypot(0.3, 0.8)
+    assert_allclose(draw_flat(model, tmp_path, channel="normal")[16, 16, :3], 127.5 + 127.5 * normal, atol=0.6)
+
+
+def test_unlit_and_emissive_materials_shine_in_the_dark(tmp_path):
+    model = Gltf()
+    materials = [{"extensions": {"KHR_materials_unlit": {}}}, {"emissiveFactor": [0, 1, 0]}, {}]
+    for x, extra in enumerate(materials):
+        model.add("nodes", mesh=model.mesh(quad(x, 0, x + 1, 1), material=model.material(RED, **extra)))
+    pixels = draw_flat(model, tmp_path, bands=3, ambient=0, light=[0, 0, -1])
+    assert [tuple(pixel) for pixel in pixels[14, 18:32:4]] == [RED, GREEN, (0, 0, 0, 255), CLEAR]
+
+
+def test_only_the_default_scene_shows_and_children_follow_parents(tmp_path):
+    model = Gltf()
+    child = model.card("child", (0, 0, 1, 1), RED, translation=[1, 0, 0])
+    parent = model.add("nodes", children=[child], rotation=turn([0, 0, 1], 90), scale=[2, 1, 1])
+    other, frame = model.card("other", SQUARE), model.card("frame", (-1, -16, 1, 16), CLEAR)
+    model.json.update(scene=1, scenes=[{"nodes": [other]}, {"nodes": [parent, frame]}])
+    assert_array_equal(draw_flat(model, tmp_path), picture_of(((-1, 2, 0, 4), RED)))
+
+
+@pytest.mark.parametrize(
+    "mode, xs, time, x",
+    [
+        ("LINEAR", [0, 2, 0], 0.5, 0.5),
+        ("LINEAR", [0, 2, 1], 9, 1),
+        ("STEP", [0, 2, 1], 1.99, 0),
+        ("STEP", [0, 2, 1], 2, 2),
+        # Midway, a Hermite curve is the mean plus span * (out - in) / 8.
+        ("CUBICSPLINE", [9, 0, 3, -1, 2, 0, 0, 0, 9], 1, 2),
+    ],
+)
+def test_interpolation_from_the_first_key(tmp_path, mode, xs, time, x):
+    model = Gltf()
+    node = model.card("card", (0, 0, 1, 1))
+    model.clip("slide", (node, "translation", [0.1, 2.1, 3.1], [[x, 0, 0] for x in xs], mode))
+    assert_array_equal(draw_flat(model, tmp_path, time=time, loop=False), picture_of(((x, 0, x + 1, 1), WHITE)))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_rotations_keep_an_even_pace_the_short_way_round(tmp_path, sign):
+    model = Gltf()
+    node = model.card("card", (0, 0, 4, 1))
+    model.clip("turn", (node, "rotation", [0, 4], [turn([0, 0, 1], 50), sign * np.array(turn([0, 0, 1], 210))]))
+    assert_array_equal(draw_flat(model, tmp_path, time=5), picture_of(((-1, 0, 0, 4), WHITE)))
+
+
+def test_morphs_then_skins_with_two_sets_of_joints(tmp_path):
+    model = Gltf()
+    attributes = {}
+    for number in 0, 1:
+        attributes[f"JOINTS_{number}"] = model.accessor([[9, 9, number, 9]] * 4, "uint8")
+        attributes[f"WEIGHTS_{number}"] = model.accessor([[0, 0, 128 - number, 0]] * 4, "uint8", normalized=True)
+    targets = [{"POSITION": model.accessor([[0, 0, 0]] * 2 + [[0, y, 0]] * 2)} for y in (1, 4)]
+    mesh = model.mesh(quad(0, 0, 1, 1), attributes=attributes, targets=targets)
+    model.json["meshes"][mesh]["weights"] = [1, 0]
+    joints = [model.add("nodes", translation=[-3, 0, 0]), model.add("nodes", scale=[3, 1, 1])]
+    binds = model.accessor([np.eye(4).flatten(), [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -2, 0, 1]])
+    skin = model.add("skins", joints=joints, inverseBindMatrices=binds)
+    # A skinned mesh's own node does not move it.
+    node = model.add("nodes", mesh=mesh, skin=skin, translation=[50, 0, 0])
+    assert_array_equal(draw_flat(model, tmp_path), picture_of(((-1.5, -1, 0.5, 1), WHITE)))
+    model.clip("grow", (node, "weights", [0, 1], [0, 0, 0, 1]))
+    assert_array_equal(draw_flat(model, tmp_path, time=0.5), picture_of(((-1.5, -1, 0.5, 2), WHITE)))
