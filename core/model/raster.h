@@ -96,7 +96,7 @@ static inline void ow_scan_row(const OwScan *scan, int row, int *first, int *end
         if (step > 0)
             low = MAX(low, (step - 1 - value) / step);
         else if (value < 0)
-            high = 0;
+            high = MIN(high, 0);
         else if (step < 0)
             high = MIN(high, value / -step + 1);
     }

@@ -92,7 +92,7 @@ static OwPixelBox project(OwRenderer *renderer, const OwLook *look, OwPixelBox c
         for (int i = part->first_vertex, end = i + part->shape->vertex_count; i < end; i++) {
             OwVec point = ow_affine_point(&screen, renderer->positions[i] - pivot),
                   held = ow_vec_clamp(point, -FARTHEST, FARTHEST);
-            OwIntVec snapped = __builtin_convertvector(held, OwIntVec);
+            OwIntVec snapped = ow_vec_floor(held);
             renderer->points[i] = (OwScreenPoint){snapped[0], snapped[1], point[2]};
             part_low = ow_vec_min(held, part_low);
             part_high = ow_vec_max(held, part_high);

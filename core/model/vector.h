@@ -61,6 +61,12 @@ static inline OwVec ow_vec_clamp(OwVec v, float low, float high) {
     return ow_vec_min(ow_vec_max(v, ow_vec_all(low)), ow_vec_all(high));
 }
 
+// Of numbers that an int holds.
+static inline OwIntVec ow_vec_floor(OwVec v) {
+    OwIntVec whole = __builtin_convertvector(v, OwIntVec);
+    return whole + (__builtin_convertvector(whole, OwVec) > v);
+}
+
 static inline float ow_vec_dot(OwVec a, OwVec b) {
     OwVec products = a * b;
     return products[0] + products[1] + products[2];

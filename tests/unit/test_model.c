@@ -77,7 +77,8 @@ static void test_shared_edges_cover_each_pixel_once(void **state) {
         shape->material.coats[OW_COAT_BASE].factor[3] = 0.2f;
         const uint8_t *translucent = draw(f, shape, side);
         for (int i = 0; i < side * side; i++)
-            if (solid[4 * i + 3] != 255 || translucent[4 * i + 3] != 51) fail_msg("pixel %d of grid %zu", i, g);
+            if (solid[4 * i + 3] != 255 || translucent[4 * i + 3] != 51)
+                fail_msg("pixel %d of grid %zu has alphas %d and %d", i, g, solid[4 * i + 3], translucent[4 * i + 3]);
     }
 }
 
@@ -112,7 +113,7 @@ enum { JOINTS = 4, VERTICES = 200, KEYS = 3 };
 static OwTrack random_track(Fixture *f, OwTrackKind kind, int target, OwKeyMode mode) {
     int width = kind == OW_TRACK_ROTATION ? 4 : kind == OW_TRACK_WEIGHTS ? 1 : 3;
     float *times = OW_NEW_ARRAY(f->arena, float, KEYS), *values = OW_NEW_ARRAY(f->arena, float, 3 * KEYS * width);
-    for (int i = 0; i < KEYS; i++) times[i] = ((float)i + between(f, 0, 0.9)) / KEYS;
+    for (int i = 0; i < KEYS; i++) times[i] = ((float)i + floorf(between(f, 0, 10)) / 10) / KEYS;
     for (int i = 0; i < 3 * KEYS * width; i++)
         values[i] = kind == OW_TRACK_SCALE ? between(f, 0.7, 1.3) : between(f, -1, 1);
     for (int i = 0; kind == OW_TRACK_ROTATION && i < 3 * KEYS; i++) {
