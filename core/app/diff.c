@@ -86,7 +86,7 @@ static bool open_sides(Comparison *comparison, OwEffectOptions options, GError *
         if (!sides[i].image) return false;
     }
     for (int i = 0; i < 2; i++)
-        if (is_graph(sides[i].path) && !open_graph(comparison, i, options, error)) return false;
+        if (!sides[i].image && !open_graph(comparison, i, options, error)) return false;
     const OwImage *a = sides[0].image, *b = sides[1].image;
     return (a->width == b->width && a->height == b->height) ||
            ow_fail(error, "%s is %dx%d, but %s is %dx%d", sides[0].path, a->width, a->height, sides[1].path, b->width,
