@@ -142,10 +142,27 @@ static bool is_over_limit(const Measure *measure) {
     return measure->work > OW_MAX_MODEL_FIT_STEPS;
 }
 
+static size_t pose_work(const Measure *measure, const OwClip *clip) {
+    const OwModel *model = measure->request->model;
+    return (size_t)model->nodes.count + (size_t)model->joints.count + (size_t)model->weights.count +
+           (size_t)clip->tracks.count + (size_t)measure->balls.count;
+}
+
+// The work of the poses at keys alone, so that a hopeless model is refused before any is done.
+static size_t least_work(const Measure *measure) {
+    size_t work = 0;
+    OW_EACH (i, measure->request->clips) {
+        const OwClip *clip = &measure->request->model->clips.items[measure->request->clips.items[i]];
+        int keys = 1;
+        OW_EACH (t, clip->tracks) keys = MAX(keys, clip->tracks.items[t].key_count);
+        work += (size_t)keys * pose_work(measure, clip);
+    }
+    return work;
+}
+
 static void hold_pose(Measure *measure, OwPose *pose, float time) {
     const OwModel *model = pose->model;
-    measure->work += (size_t)model->nodes.count + (size_t)model->joints.count + (size_t)model->weights.count +
-                     (size_t)measure->clip->tracks.count + (size_t)measure->balls.count;
+    measure->work += pose_work(measure, measure->clip);
     if (is_over_limit(measure)) return;
     ow_pose_set(pose, measure->clip, time);
     OwVec pivot = measure->request->pivot + ow_travel_at(&measure->travel, pose, time);
@@ -260,6 +277,7 @@ bool ow_extent_measure(const OwExtentRequest *request, OwExtent *extent, GError 
     g_autoptr(OwArena) arena = ow_arena_new();
     Measure measure = {.request = request, .arena = arena};
     prepare(&measure);
+    if (least_work(&measure) > OW_MAX_MODEL_FIT_STEPS) measure.work = least_work(&measure);
     for (int i = 0; i < request->clips.count && !is_over_limit(&measure); i++)
         hold_clip(&measure, &model->clips.items[request->clips.items[i]]);
     if (is_over_limit(&measure))

@@ -199,3 +199,12 @@ def test_fbx_is_upright_in_metres_skinned_and_animated(tmp_path):
     assert facts["clips"] == [{"name": "Rig|Stretch", "duration": 1}]
     rows, columns = np.nonzero(render(graph_of(path, **FLAT, clip="stretch", time=0.5))[..., 3])
     assert (rows.min(), rows.max(), columns.min(), columns.max()) == (12, 19, 16, 21)
+
+
+def test_a_clip_with_too_many_poses_to_fit_is_refused(tmp_path):
+    model = rigged()
+    model.json["nodes"] += [{}] * 10**4
+    model.clip("endless", (0, "scale", np.arange(10**5), np.ones((10**5, 3))))
+    graph = write_graph(tmp_path / "graph.json", graph_of(model.save(tmp_path / "m.glb")))
+    assert "too many poses" in run("render", graph, "-o", tmp_path / "out.png", status=1).stderr
+    assert render(graph_of(tmp_path / "m.glb", clips="walk")).any()
