@@ -56,7 +56,7 @@ bool ow_gltf_require(OwGltf *gltf, OwGltfItem item, const char *key) {
 }
 
 static bool is_count(const cJSON *json) {
-    return cJSON_IsNumber(json) && json->valuedouble >= 0 && json->valuedouble == json->valueint;
+    return json && cJSON_IsNumber(json) && json->valuedouble >= 0 && json->valuedouble == json->valueint;
 }
 
 int ow_gltf_integer(OwGltf *gltf, OwGltfItem item, const char *key, int fallback) {

@@ -47,7 +47,7 @@ static inline float ow_facet_depth(const OwFacet *facet, float second, float thi
 
 // Straight RGBA from 0 to 255, with the surface's own alpha.
 static inline OwVec ow_facet_shade(const OwFacet *facet, const OwLook *look, float second, float third) {
-    OwVec base = ow_surface_base(&facet->surface, second, third), color = base;
+    OwVec base = ow_surface_base(&facet->surface, second, third), color;
     OwVec normal = ow_ramp_at(&facet->normal, second, third);
 
     if (look->channel == OW_CHANNEL_COLOR) {
