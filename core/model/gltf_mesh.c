@@ -3,6 +3,8 @@
 
 #include "base/limits.h"
 
+#include <string.h>
+
 enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
 enum { CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 enum { MOST_INFLUENCE_SETS = 8 };
@@ -155,7 +157,7 @@ static int corner_entry(int mode, int triangle, int corner) {
     return triangle + (corner && triangle % 2 ? 3 - corner : corner);
 }
 
-static void read_corners(const Primitive *primitive, int mode) {
+static uint32_t *read_corners(const Primitive *primitive, int mode) {
     OwShape *shape = primitive->shape;
     OwGltfArray indices = ow_gltf_array(primitive->gltf, primitive->item, "indices", 1);
     if (indices.values && !indices.is_whole)
@@ -173,6 +175,45 @@ static void read_corners(const Primitive *primitive, int mode) {
                          shape->vertex_count);
     }
     shape->corners = corners;
+    return corners;
+}
+
+// The items that `kept` lists, or NULL if there are no items.
+static void *gather(const Primitive *primitive, const void *items, size_t item_size, const uint32_t *kept) {
+    int count = primitive->shape->vertex_count;
+    char *copy = items ? shape_array(primitive, count, item_size) : NULL;
+    for (int i = 0; copy && i < count; i++)
+        memcpy(copy + (size_t)i * item_size, (const char *)items + kept[i] * item_size, item_size);
+    return copy;
+}
+
+// Some exporters give every primitive all the model's vertices. Those would be posed, and would count in the fit.
+static void drop_unused_vertices(const Primitive *primitive, uint32_t *corners) {
+    OwShape *shape = primitive->shape;
+    if (!ow_builder_spend(primitive->gltf->builder, (size_t)shape->vertex_count, 1)) return;
+    g_autofree uint32_t *places = g_new0(uint32_t, shape->vertex_count), *kept = g_new(uint32_t, shape->vertex_count);
+    for (int i = 0; i < 3 * shape->triangle_count; i++) places[corners[i]] = 1;
+    uint32_t count = 0;
+    for (uint32_t vertex = 0; vertex < (uint32_t)shape->vertex_count; vertex++) {
+        if (!places[vertex]) continue;
+        places[vertex] = count;
+        kept[count++] = vertex;
+    }
+    if ((int)count == shape->vertex_count) return;
+    for (int i = 0; i < 3 * shape->triangle_count; i++) corners[i] = places[corners[i]];
+    shape->vertex_count = (int)count;
+    const size_t xyz = 3 * sizeof(float);
+    shape->positions = gather(primitive, shape->positions, xyz, kept);
+    shape->normals = gather(primitive, shape->normals, xyz, kept);
+    shape->colors = gather(primitive, shape->colors, sizeof(OwVec), kept);
+    shape->influences =
+        gather(primitive, shape->influences, (size_t)shape->influence_count * sizeof(OwInfluence), kept);
+    for (int i = 0; i < OW_COAT_COUNT; i++) shape->uvs[i] = gather(primitive, shape->uvs[i], 2 * sizeof(float), kept);
+    OwMorph *morphs = shape_array(primitive, shape->morph_count, sizeof(OwMorph));
+    for (int i = 0; morphs && i < shape->morph_count; i++)
+        morphs[i] = (OwMorph){gather(primitive, shape->morphs[i].positions, xyz, kept),
+                              gather(primitive, shape->morphs[i].normals, xyz, kept)};
+    shape->morphs = morphs;
 }
 
 // NULL for points and lines, and for a primitive with no positions, which the specification has readers skip.
@@ -187,11 +228,12 @@ static const OwShape *read_primitive(OwGltf *gltf, OwGltfItem item) {
     shape->positions = positions.values;
     shape->vertex_count = positions.count;
     shape->normals = attribute(&primitive, primitive.attributes, "NORMAL", 3).values;
-    read_corners(&primitive, mode);
+    uint32_t *corners = read_corners(&primitive, mode);
     read_colors(&primitive);
     read_influences(&primitive);
     read_morphs(&primitive);
     read_material(&primitive);
+    if (corners) drop_unused_vertices(&primitive, corners);
     return gltf->builder->error ? NULL : shape;
 }
 

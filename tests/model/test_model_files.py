@@ -57,7 +57,7 @@ def test_a_byte_order_mark_and_outside_files(tmp_path):
         ("extensionsRequired", ["KHR_draco_mesh_compression"], "KHR_draco_mesh_compression"),
         ("scene", 0, "points outside"),
         ("nodes/2/mesh", 1, "nodes[2]: mesh 1 points outside"),
-        ("nodes/2/mesh", -1, "points outside"),
+        ("nodes/2/mesh", -1, "whole number"),
         ("nodes/2/mesh", "0", "must be a number"),
         ("nodes/1/children", [0], "cycle"),
         ("nodes/2/children", [1], "twice"),

@@ -127,8 +127,21 @@ def test_hidden_meshes_leave_the_fit(tmp_path):
     assert_array_equal(render(graph_of(model.save(tmp_path / "armed.glb"), hide="*_sword")), plain)
 
 
+def test_vertices_that_no_triangle_uses_leave_the_fit(tmp_path):
+    pictures = []
+    for spare in 0, 2:
+        model = Gltf()
+        attributes = {"COLOR_0": [[1, 1, 1]] * spare + [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}
+        targets = [{"POSITION": model.accessor([[0, 0, 0]] * spare + [[0, 1, 0], [0, 0, 0], [1, 0, 0]])}]
+        positions = [[9, 9, 9]] * spare + [[0, 0, 0], [2, 0, 0], [0, 2, 0]]
+        model.add("nodes", weights=[1], mesh=model.mesh(positions, np.arange(3) + spare, attributes, targets=targets))
+        pictures.append(render(graph_of(model.save(tmp_path / "m.glb"))))
+    assert pictures[0].any()
+    assert_array_equal(*pictures)
+
+
 def test_a_flat_coloured_models_palette_is_exactly_the_colours_in_use(tmp_path):
-    used = [(200, 90, 10, 255), (201, 90, 10, 255), (3, 7, 250, 255)]
+    used = [(200, 90, 10, 255), (201, 90, 10, 255), (3, 200, 50, 255)]
     model = Gltf()
     material = model.material(WHITE, model.texture([[used[0], used[1], GREEN, WHITE]]))
     uvs = np.array(QUAD_UVS) * [0.49, 1]
