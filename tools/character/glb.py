@@ -101,7 +101,7 @@ def encode(meshes: list[Mesh], texture: Image.Image, clips: list[Clip]) -> bytes
         "skins": [{"joints": list(range(len(BONES))), "inverseBindMatrices": buffer.add(inverse_binds, "MAT4")}],
         "meshes": [encode_mesh(buffer, mesh) for mesh in meshes],
         "animations": [encode_clip(buffer, clip) for clip in clips],
-        "materials": [{"name": "wren", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0}}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0}}],
         "textures": [{"source": 0, "sampler": 0}],
         "samplers": [{"magFilter": NEAREST, "minFilter": NEAREST}],
         "images": [{"bufferView": buffer.add_view(png.getvalue()), "mimeType": "image/png"}],

@@ -149,7 +149,7 @@ FOLLOWED: Pose = STRUCK | {
     "hand.r": (14, 36, 25),
 }
 HELD: Pose = WOUND_UP | {"hand.r at": (-0.41, 1.02, -0.19), "hand.r": (-130, 28, 0), "ponytail": (14, 0, 0)}
-ATTACK = [(0.0, idle(0)), (0.22, WOUND_UP), (0.34, HELD), (0.42, SWINGING), (0.5, STRUCK), (0.72, FOLLOWED), (1.0, idle(0))]
+ATTACK = [(0, idle(0)), (0.22, WOUND_UP), (0.34, HELD), (0.42, SWINGING), (0.5, STRUCK), (0.72, FOLLOWED), (1, idle(0))]
 
 
 def attack(phase: float) -> Pose:

@@ -21,7 +21,7 @@ PATCHES: dict[str, tuple[tuple[int, int, int, int], list[tuple[str, float]]]] = 
     "leg": ((40, 96, 8, 32), [(TROUSERS, 0.46), (LEATHER_LIGHT, 0.68), (LEATHER, 1)]),
     "scarf": ((48, 96, 8, 32), [(SCARF, 0.68), (HAIR_DARK, 0.78), (SCARF, 0.88), (HAIR_DARK, 1)]),
     "blade": ((56, 96, 16, 32), [(STEEL, 1)]),
-    "shield": ((72, 96, 8, 32), [(WHITE, 0.04), (GLOW, 0.19), (GOLD, 0.26), (TROUSERS, 0.44), (STEEL, 0.66), (LEATHER, 1)]),
+    "shield": ((72, 96, 8, 32), [(GLOW, 0.19), (GOLD, 0.26), (TROUSERS, 0.44), (STEEL, 0.66), (LEATHER, 1)]),
     "skin": ((80, 96, 8, 32), [(SKIN, 1)]),
     "leather": ((88, 96, 8, 32), [(LEATHER, 1)]),
     "glove": ((96, 96, 8, 32), [(LEATHER_LIGHT, 1)]),
