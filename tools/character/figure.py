@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .mesh import Mesh, Ring, on_sphere
+from .mesh import Mesh, Ring, binding, on_sphere
 from .rig import SIDES, Array, Triple, joint, unit, vector
 
 SKULL, SKULL_RADII = vector((0, 1.16, 0.02)), vector((0.315, 0.29, 0.285))
@@ -33,13 +33,18 @@ def add_clothes(mesh: Mesh) -> None:
         Ring((0, 0.39, 0), 0.25, 0.215, "hips"),
     ]
     mesh.add_tube(tunic, "tunic", 12)
-    mesh.add_ball((0, 0.44, 0), (0.2, 0.05, 0.17), "hips", "leather")
+    # The hem follows the nearer thigh, so that a raised knee does not come through it.
+    for vertex in range(-13, 0):
+        left = float(np.clip(0.5 + 4 * mesh.positions[vertex][0], 0, 1))
+        bones = {"hips": 0.4, "thigh.l": 0.6 * left, "thigh.r": 0.6 * (1 - left)}
+        mesh.joints[vertex], mesh.weights[vertex] = binding(bones)
+    mesh.add_ball((0, 0.48, 0), (0.17, 0.05, 0.14), "hips", "leather")
     mesh.add_ball((0, 0.865, 0.02), (0.205, 0.085, 0.195), "chest", "collar", 10)
     tail = [
         Ring((0.05, 0.88, -0.13), 0.05, 0.03, "chest"),
-        Ring((0.09, 0.79, -0.23), 0.07, 0.025, "scarf"),
-        Ring((0.12, 0.68, -0.27), 0.08, 0.02, "scarf scarf_tip"),
-        Ring((0.15, 0.48, -0.32), 0.09, 0.02, "scarf_tip"),
+        Ring((0.09, 0.79, -0.23), 0.07, 0.035, "scarf"),
+        Ring((0.12, 0.68, -0.27), 0.08, 0.035, "scarf scarf_tip"),
+        Ring((0.15, 0.48, -0.32), 0.09, 0.04, "scarf_tip"),
         Ring((0.15, 0.47, -0.322), 0, 0, "scarf_tip"),
     ]
     mesh.add_tube(tail, "scarf", 6)
@@ -102,7 +107,7 @@ def hair() -> Mesh:
     for start, finish, end, width in ((-30, -46, 76, 0.09), (-8, -5, 78, 0.095), (22, 38, 72, 0.095)):
         add_lock(mesh, (start, finish), end, width)
     for x in SIDES.values():
-        add_lock(mesh, (x * 70, x * 70), 126, 0.06)
+        add_lock(mesh, (x * 74, x * 76), 122, 0.052)
 
     # The skull's normals on every lock give one clean edge of shadow, rather than a speckle.
     mesh.normals[:] = [unit(unit(at - SKULL) + normal / 4) for at, normal in zip(mesh.positions, mesh.normals)]

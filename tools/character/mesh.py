@@ -38,9 +38,10 @@ class Mesh:
             self.normals.append(normals[row, column])
             x, y = np.clip((column / (columns - 1), along[row]), 0.005, 0.995)
             self.uvs.append(((left + x * width) / paint.SIZE, (top + y * height) / paint.SIZE))
-            joints = [list(BONES).index(bone) for bone in bones[row].split()]
-            self.joints.append((joints + [0] * 3)[:4])
-            self.weights.append(([1 / len(joints)] * len(joints) + [0.0] * 3)[:4])
+            names = bones[row].split()
+            joints, weights = binding(dict.fromkeys(names, 1 / len(names)))
+            self.joints.append(joints)
+            self.weights.append(weights)
         for row, column in np.ndindex(rows - 1, columns - 1):
             a = first + row * columns + column
             for corners in ((a, a + columns, a + 1), (a + 1, a + columns, a + columns + 1)):
@@ -67,6 +68,12 @@ class Mesh:
         drops = np.linspace(0, 180, sides // 2 + 2)[:, None]
         points = vector(center) + on_sphere(np.linspace(-180, 180, sides + 1)[None, :], drops) * vector(radii)
         self.add_grid(points, drops[:, 0] / 180, [bone] * len(drops), patch)
+
+
+def binding(shares: dict[str, float]) -> tuple[list[int], list[float]]:
+    """A vertex's four joints and weights."""
+    used = {list(BONES).index(bone): share for bone, share in shares.items() if share > 0}
+    return [*used, 0, 0, 0][:4], [*used.values(), 0.0, 0.0, 0.0][:4]
 
 
 def on_sphere(turn: Array, drop: Array) -> Array:

@@ -71,7 +71,7 @@ def step(phase: float, side: str) -> Pose:
     flight = max(0.0, 2 * phase - 1)
     ahead = STRIDE * (0.25 - phase + flight * flight * (3 - 2 * flight))
     pitch = float(np.interp(phase, (0, 0.12, 0.35, 0.5, 0.62, 0.9, 1), (-22, 0, 0, 28, 50, -12, -22)))
-    height = 0.08 + 0.11 * wave(flight / 2) + 0.0022 * max(pitch, 0) * (1 - flight)
+    height = 0.08 + 0.085 * wave(flight / 2) + 0.0022 * max(pitch, 0) * (1 - flight)
     return {f"foot.{side} at": (SIDES[side] * 0.1, height, ahead), f"foot.{side}": (pitch, SIDES[side] * 6, 0)}
 
 

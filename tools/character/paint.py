@@ -8,7 +8,7 @@ SKIN, BLUSH, INK, IRIS, WHITE = "#ffd2a6", "#f79a86", "#2b1c38", "#3d7fd0", "#ff
 HAIR, HAIR_LIGHT, HAIR_DARK = "#ee6a2c", "#ffab4a", "#c43f2a"
 CLOTH, CLOTH_LIGHT, TROUSERS = "#1d9c9a", "#6fe0c8", "#54448c"
 LEATHER, LEATHER_LIGHT, GOLD = "#84472e", "#bf7c48", "#ffcf48"
-SCARF, STEEL, GLOW = "#fff0d0", "#b4cce6", "#6ff5e6"
+SCARF, STEEL, GLOW = "#d42f5b", "#b4cce6", "#6ff5e6"
 
 # Left, top, width and height of each patch, then its bands from top to bottom as (colour, where it ends in 0..1).
 PATCHES: dict[str, tuple[tuple[int, int, int, int], list[tuple[str, float]]]] = {
@@ -19,7 +19,7 @@ PATCHES: dict[str, tuple[tuple[int, int, int, int], list[tuple[str, float]]]] = 
     "ponytail": ((8, 96, 24, 32), [(HAIR, 0.74), (HAIR_DARK, 1)]),
     "arm": ((32, 96, 8, 32), [(CLOTH, 0.33), (WHITE, 0.43), (SKIN, 0.62), (LEATHER_LIGHT, 1)]),
     "leg": ((40, 96, 8, 32), [(TROUSERS, 0.46), (LEATHER_LIGHT, 0.68), (LEATHER, 1)]),
-    "scarf": ((48, 96, 8, 32), [(SCARF, 0.68), (HAIR_DARK, 0.78), (SCARF, 0.88), (HAIR_DARK, 1)]),
+    "scarf": ((48, 96, 8, 32), [(SCARF, 0.68), (GOLD, 0.8), (SCARF, 1)]),
     "blade": ((56, 96, 16, 32), [(STEEL, 1)]),
     "shield": ((72, 96, 8, 32), [(GLOW, 0.19), (GOLD, 0.26), (TROUSERS, 0.44), (STEEL, 0.66), (LEATHER, 1)]),
     "skin": ((80, 96, 8, 32), [(SKIN, 1)]),
@@ -44,7 +44,7 @@ def paint_face(pen: ImageDraw.ImageDraw) -> None:
         pen.rectangle(box(6, 28, 12, 38), INK)
         pen.rectangle(box(6, 35, 12, 38), IRIS)
         pen.rectangle(box(7, 27, 15, 29), INK)
-    pen.line([(61, 41), (62, 42), (65, 42), (66, 41)], HAIR_DARK, 2)
+    pen.polygon([(60, 41), (67, 41), (65, 43), (62, 43)], HAIR_DARK)
 
 
 def atlas() -> Image.Image:
