@@ -134,11 +134,12 @@ static bool append(OwRecording *recording, int index, const char *bytes, G_GNUC_
     memcpy(&header, bytes, sizeof header);
     uint8_t palette[OW_TABLE_SIZE][3];
     for (int i = 0; i < header.table.count; i++) memcpy(palette[i], header.table.colors[i], 3);
+    bool has_own_holes = header.has_holes && !gif->has_holes; // libcgif takes them from the file or the frame, not both
     CGIF_FrameConfig config = {
         .pLocalPalette = (uint8_t *)palette,
         .numLocalPaletteEntries = (uint16_t)header.table.count,
         .pImageData = (uint8_t *)bytes + sizeof header,
-        .attrFlags = CGIF_FRAME_ATTR_USE_LOCAL_TABLE | (header.has_holes ? CGIF_FRAME_ATTR_HAS_ALPHA : 0),
+        .attrFlags = CGIF_FRAME_ATTR_USE_LOCAL_TABLE | (has_own_holes ? CGIF_FRAME_ATTR_HAS_ALPHA : 0),
         // libcgif would take a hole in the last frame for black that needs no drawing.
         .genFlags = gif->last_had_holes ? 0 : CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
         .delay = (uint16_t)delay_of(recording->clip, index)};

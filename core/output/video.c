@@ -27,9 +27,11 @@ static char *command_line(const OwClip *clip, const Codec *codec) {
     if (codec->needs_even_size && (right || below))
         g_string_append_printf(line, "format=gbrp,pad=iw+%d:ih+%d,fillborders=right=%d:bottom=%d:mode=smear,", right,
                                below, right, below);
-    // Left alone, ffmpeg converts by BT.601 and says nothing of it, and players then guess BT.709.
+    // Left alone, ffmpeg converts by BT.601 and says nothing of it, and players then guess BT.709. Without
+    // full_chroma_inp it gives the last column of an odd width the wrong colour.
     g_string_append_printf(line,
-                           "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=%s,"
+                           "scale=out_color_matrix=bt709:out_range=tv:"
+                           "flags=bicubic+accurate_rnd+full_chroma_inp,format=%s,"
                            "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
                            " -fflags +bitexact %s",
                            codec->pixel_format, codec->arguments);
