@@ -61,13 +61,14 @@ static GPtrArray *start_layers(const OwArguments *arguments, OwEffectOptions opt
     return g_steal_pointer(&layers);
 }
 
-// Swept values may name files too, and a file is known only once its value is set.
+// Swept values may name files too, and a file is known only once the effect is made ready with it.
 static bool find_inputs(const OwBaker *baker, const OwSweep *sweep, OwProducts *products, GError **error) {
     for (guint layer = 0; layer < baker->effects->len; layer++) {
         OwEffect *effect = baker->effects->pdata[layer];
         ow_products_add_effect(products, effect);
         for (int i = 0; sweep->has_files && i < sweep->sequences.count; i++) {
-            if (!ow_sweep_apply(sweep, effect, i - 1, i)) return ow_fail_effect(effect, error);
+            if (!ow_sweep_apply(sweep, effect, i - 1, i) || !ow_effect_attach(effect, baker->run.device))
+                return ow_fail_effect(effect, error);
             ow_products_add_effect(products, effect);
         }
     }

@@ -95,7 +95,8 @@ static bool read_frames(const OwArguments *arguments, Render *render, GError **e
 static bool choose_sequence(OwRun *run, const OwEffectOptions *options, GError **error) {
     g_autoptr(OwSweep) sweep = ow_sweep_new(run->effect, options, NULL, error);
     if (!sweep) return false;
-    if (!ow_sweep_apply(sweep, run->effect, -1, 0)) return ow_fail_effect(run->effect, error);
+    if (!ow_sweep_apply(sweep, run->effect, -1, 0) || !ow_effect_attach(run->effect, run->device))
+        return ow_fail_effect(run->effect, error);
     run->info = ow_effect_info(run->effect);
     run->info.fps = sweep->sequences.items[0].fps;
     run->info.frames = sweep->sequences.items[0].frames;

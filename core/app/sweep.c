@@ -120,8 +120,10 @@ static bool add_sequence(Builder *builder) {
 static bool try_value(Builder *builder, const OwSweepAxis *axis, const OwSweepValue *value) {
     if (axis->json && axis->json->kind == OW_JSON_STRING) return true;
     OwPlace place = value->place.text || axis->given.count ? value->place : axis->json->place;
-    return !g_hash_table_add(builder->tried, g_strconcat(value->param, "=", value->text, NULL)) ||
-           ow_sweep_set(&builder->walk, value, place);
+    if (!g_hash_table_add(builder->tried, g_strconcat(value->param, "=", value->text, NULL))) return true;
+    // A file is opened only when the effect is next used.
+    return ow_sweep_set(&builder->walk, value, place) &&
+           (axis->type != OW_PARAM_FILE || ow_sweep_facts(&builder->walk));
 }
 
 static bool add_combinations(Builder *builder) {

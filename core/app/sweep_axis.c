@@ -144,7 +144,15 @@ static bool add_json(const OwSweepWalk *walk, const OwSweepAxis *axis, const OwJ
     return true;
 }
 
-// The facts of the node that "@node.list" names, with the values chosen so far. They live as long as the sweep.
+const cJSON *ow_sweep_facts(const OwSweepWalk *walk) {
+    cJSON *facts = ow_effect_facts(walk->effect, 0);
+    if (facts) return ow_arena_defer(walk->arena, facts, (GDestroyNotify)cJSON_Delete);
+    g_autofree char *reason = g_strchomp(g_strdup(ow_effect_errors(walk->effect)));
+    ow_error(walk->errors, NOWHERE, "%s", reason);
+    return NULL;
+}
+
+// The facts of the node that "@node.list" names, with the values chosen so far.
 static const cJSON *node_facts(const OwSweepWalk *walk, const OwJson *wire, const char **list_name) {
     const char *dot = strrchr(wire->string, '.');
     if (wire->string[0] != '@' || !dot) {
@@ -153,13 +161,8 @@ static const cJSON *node_facts(const OwSweepWalk *walk, const OwJson *wire, cons
     }
     for (int i = 0; i < walk->depth; i++)
         if (!ow_sweep_set(walk, walk->chosen[i], walk->chosen[i]->place)) return NULL;
-    cJSON *facts = ow_effect_facts(walk->effect, 0);
-    if (!facts) {
-        g_autofree char *reason = g_strchomp(g_strdup(ow_effect_errors(walk->effect)));
-        ow_error(walk->errors, NOWHERE, "%s", reason);
-        return NULL;
-    }
-    ow_arena_defer(walk->arena, facts, (GDestroyNotify)cJSON_Delete);
+    const cJSON *facts = ow_sweep_facts(walk);
+    if (!facts) return NULL;
     OwSpelling spelling = {.typed = ow_arena_string(walk->arena, wire->string + 1, (size_t)(dot - wire->string - 1))};
     *list_name = dot + 1;
     const cJSON *node;

@@ -35,3 +35,5 @@ bool ow_sweep_count(const OwSweepWalk *walk, const OwJson *json, int *count);
 bool ow_sweep_flag(const OwSweepWalk *walk, const OwJson *json, bool *flag);
 // Sets a param, and reports a refusal at `place`.
 bool ow_sweep_set(const OwSweepWalk *walk, const OwSweepValue *value, OwPlace place);
+// What the effect's nodes tell with its params as they are. It lives as long as the sweep. NULL on error.
+const cJSON *ow_sweep_facts(const OwSweepWalk *walk);

@@ -1,4 +1,4 @@
-// A SpriteFrames resource in Godot 3's text format, which Godot 4 reads too.
+// A SpriteFrames resource in Godot 3's text format.
 #include "output/sheet.h"
 
 static void append_string(GString *out, const char *text) {
