@@ -83,3 +83,14 @@ void *ow_list_reserve(OwArena *arena, void *items, int count, size_t item_size) 
     if (count < FIRST_LIST_CAPACITY || (count & (count - 1))) return items;
     return memcpy(ow_arena_alloc(arena, 2 * item_size * (size_t)count), items, item_size * (size_t)count);
 }
+
+unsigned ow_hash_words(const void *bytes, size_t size) {
+    guint64 hash = 0;
+    for (size_t i = 0; i < size; i += sizeof hash) {
+        guint64 word;
+        memcpy(&word, (const char *)bytes + i, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return (unsigned)hash;
+}

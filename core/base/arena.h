@@ -38,3 +38,6 @@ GHashTable *ow_arena_table(OwArena *arena, GHashFunc hash, GEqualFunc equal);
 
 // For OW_PUSH: room for one more item.
 void *ow_list_reserve(OwArena *arena, void *items, int count, size_t item_size) __attribute__((returns_nonnull));
+
+// A hash of a struct that has no padding, for tables keyed by content. `size` is a multiple of 8.
+unsigned ow_hash_words(const void *bytes, size_t size);

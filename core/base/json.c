@@ -234,3 +234,18 @@ bool ow_json_check_keys(const OwJson *object, const char *const *known, OwErrors
     }
     return all_known;
 }
+
+const char *ow_json_string(const OwJson *object, const char *key, const char *fallback, OwErrors *errors) {
+    const OwJson *member = ow_json_get(object, key);
+    return ow_json_expect(member, OW_JSON_STRING, errors) ? member->string : fallback;
+}
+
+double ow_json_number(const OwJson *object, const char *key, double fallback, OwErrors *errors) {
+    const OwJson *member = ow_json_get(object, key);
+    return ow_json_expect(member, OW_JSON_NUMBER, errors) ? member->number : fallback;
+}
+
+bool ow_json_flag(const OwJson *object, const char *key, OwErrors *errors) {
+    const OwJson *member = ow_json_get(object, key);
+    return ow_json_expect(member, OW_JSON_BOOL, errors) && member->number != 0;
+}

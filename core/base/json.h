@@ -26,6 +26,10 @@ const OwJson *ow_json_get(const OwJson *object, const char *key);
 const char *ow_json_kind_name(OwJsonKind kind);
 // True when `json` is of that kind. Reports it when it is of another, but not when it is NULL.
 bool ow_json_expect(const OwJson *json, OwJsonKind kind, OwErrors *errors);
+// An optional member. One of another kind is reported, and counts as missing.
+const char *ow_json_string(const OwJson *object, const char *key, const char *fallback, OwErrors *errors);
+double ow_json_number(const OwJson *object, const char *key, double fallback, OwErrors *errors);
+bool ow_json_flag(const OwJson *object, const char *key, OwErrors *errors);
 // Reports each key that is not in `known`, which ends with NULL. "doc" and "$schema" are always allowed.
 bool ow_json_check_keys(const OwJson *object, const char *const *known, OwErrors *errors);
 

@@ -1,0 +1,61 @@
+// Every GL and EGL call is behind this header. Calls must come between ow_gpu_enter and ow_gpu_leave.
+#pragma once
+
+#include "compile/plan.h"
+#include "orbweave.h"
+
+typedef struct {
+    int left, top, width, height;
+} OwRectangle;
+
+// Sets the GL state that we rely on, and afterwards puts a host's back. Leaving reports any GL error in between.
+void ow_gpu_enter(OwDevice *device);
+bool ow_gpu_leave(OwDevice *device, GError **error);
+
+typedef struct {
+    unsigned name; // 0 when there is none
+    int width, height;
+    OwStorage storage;
+    bool has_layers;
+    unsigned framebuffer; // made at the first use as a target
+} OwGpuTexture;
+
+// Makes the texture, or makes it again when its shape differs. The content is then `pixels`, or undefined.
+bool ow_gpu_texture_shape(OwDevice *device, OwGpuTexture *texture, int width, int height, OwStorage storage, const void *pixels, GError **error);
+// Copies part of an RGBA8 picture of the texture's size.
+void ow_gpu_texture_update(OwDevice *device, const OwGpuTexture *texture, const uint8_t *pixels, OwRectangle part);
+void ow_gpu_texture_clear(OwDevice *device, OwGpuTexture *texture);
+void ow_gpu_texture_free(OwDevice *device, OwGpuTexture *texture);
+// A file's texture, shared by all who hold it. `mips` may be NULL.
+const OwGpuTexture *ow_gpu_file_hold(OwDevice *device, const OwTexture *texture, bool has_layers, const OwMips *mips, GError **error);
+void ow_gpu_file_release(OwDevice *device, const OwGpuTexture *texture);
+
+typedef struct {
+    unsigned buffer;
+    size_t size;
+} OwGpuReadback;
+
+void ow_gpu_read(OwDevice *device, OwGpuTexture *texture, void *pixels);
+void ow_gpu_readback_start(OwDevice *device, OwGpuReadback *readback, OwGpuTexture *texture);
+void ow_gpu_readback_finish(OwDevice *device, const OwGpuReadback *readback, void *pixels);
+void ow_gpu_readback_free(OwDevice *device, OwGpuReadback *readback);
+
+typedef struct OwProgram OwProgram;
+
+// Compiled, or taken from the device's cache. A driver's complaints are reported at the user's own lines.
+OwProgram *ow_gpu_program_hold(OwDevice *device, const OwShader *shader, OwStorage storage, OwErrors *errors);
+void ow_gpu_program_release(OwDevice *device, OwProgram *program);
+bool ow_gpu_program_is_compute(const OwProgram *program);
+
+typedef struct {
+    const OwProgram *program;
+    const OwShader *shader;
+    const float *values;                // for ow_values
+    const OwGpuTexture *const *sources; // for each sampler
+    OwGpuTexture *target;
+    OwRectangle part;                   // starts on even texels; a little more may be drawn
+    int origin[2];                      // the place of the target's first texel on the grid
+    double resolution[2];
+} OwDraw;
+
+void ow_gpu_draw(OwDevice *device, const OwDraw *draw);

@@ -1,0 +1,101 @@
+// Borrows a host's GL state, and gives it back.
+#include "gpu/device.h"
+
+// Each is off while we draw.
+static const GLenum CAPABILITIES[OW_GPU_CAPABILITIES] = {
+    GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST, GL_DITHER, GL_COLOR_LOGIC_OP, GL_FRAMEBUFFER_SRGB,
+    GL_RASTERIZER_DISCARD, GL_POLYGON_SMOOTH, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1, GL_SAMPLE_ALPHA_TO_COVERAGE};
+
+// The two alignments come first; the rest are 0 while we work.
+static const GLenum PIXEL_SETTINGS[OW_GPU_PIXEL_SETTINGS] = {
+    GL_PACK_ALIGNMENT, GL_UNPACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS, GL_PACK_SWAP_BYTES,
+    GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SWAP_BYTES, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES};
+
+static const GLenum IMAGE_BINDING[] = {GL_IMAGE_BINDING_NAME, GL_IMAGE_BINDING_LEVEL, GL_IMAGE_BINDING_LAYERED,
+                                       GL_IMAGE_BINDING_LAYER, GL_IMAGE_BINDING_ACCESS, GL_IMAGE_BINDING_FORMAT};
+
+static void save(OwDevice *device) {
+    const GladGLContext *gl = &device->gl;
+    OwHostState *host = &device->host;
+    gl->GetIntegerv(GL_CURRENT_PROGRAM, &host->program);
+    gl->GetIntegerv(GL_VERTEX_ARRAY_BINDING, &host->vertex_array);
+    gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &host->draw_framebuffer);
+    gl->GetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &host->read_framebuffer);
+    gl->GetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &host->pack_buffer);
+    gl->GetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &host->unpack_buffer);
+    gl->GetIntegerv(GL_ACTIVE_TEXTURE, &host->active_unit);
+    gl->GetIntegerv(GL_VIEWPORT, host->viewport);
+    gl->GetIntegerv(GL_POLYGON_MODE, host->polygon_mode);
+    gl->GetBooleani_v(GL_COLOR_WRITEMASK, 0, host->color_mask);
+    for (int i = 0; i < OW_GPU_CAPABILITIES; i++) host->capabilities[i] = gl->IsEnabled(CAPABILITIES[i]);
+    for (int i = 0; i < OW_GPU_PIXEL_SETTINGS; i++) gl->GetIntegerv(PIXEL_SETTINGS[i], &host->pixel_settings[i]);
+    for (size_t i = 0; device->prefers_compute && i < G_N_ELEMENTS(IMAGE_BINDING); i++) gl->GetIntegeri_v(IMAGE_BINDING[i], 0, &host->image[i]);
+    host->saved_units = 0;
+}
+
+static void apply(OwDevice *device, const OwHostState *state) {
+    const GladGLContext *gl = &device->gl;
+    gl->BindVertexArray((GLuint)state->vertex_array);
+    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)state->pack_buffer);
+    gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)state->unpack_buffer);
+    gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)state->polygon_mode[0]);
+    gl->ColorMaski(0, state->color_mask[0], state->color_mask[1], state->color_mask[2], state->color_mask[3]);
+    for (int i = 0; i < OW_GPU_CAPABILITIES; i++) {
+        // Blending is set for each draw buffer, and we use only the first.
+        if (CAPABILITIES[i] == GL_BLEND) {
+            (state->capabilities[i] ? gl->Enablei : gl->Disablei)(GL_BLEND, 0);
+        } else {
+            (state->capabilities[i] ? gl->Enable : gl->Disable)(CAPABILITIES[i]);
+        }
+    }
+    for (int i = 0; i < OW_GPU_PIXEL_SETTINGS; i++) gl->PixelStorei(PIXEL_SETTINGS[i], state->pixel_settings[i]);
+}
+
+static void restore(OwDevice *device) {
+    const GladGLContext *gl = &device->gl;
+    const OwHostState *host = &device->host;
+    apply(device, host);
+    gl->UseProgram((GLuint)host->program);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)host->draw_framebuffer);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)host->read_framebuffer);
+    gl->Viewport(host->viewport[0], host->viewport[1], host->viewport[2], host->viewport[3]);
+    for (int unit = 0; unit < host->saved_units; unit++) {
+        gl->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        gl->BindTexture(GL_TEXTURE_2D, (GLuint)host->units[unit].texture);
+        gl->BindTexture(GL_TEXTURE_2D_ARRAY, (GLuint)host->units[unit].array);
+        gl->BindSampler((GLuint)unit, (GLuint)host->units[unit].sampler);
+    }
+    gl->ActiveTexture((GLenum)host->active_unit);
+    const GLint *image = host->image;
+    if (device->prefers_compute) gl->BindImageTexture(0, (GLuint)image[0], image[1], (GLboolean)image[2], image[3], (GLenum)image[4], (GLenum)image[5]);
+}
+
+void ow_gpu_bind(OwDevice *device, int unit, const OwGpuTexture *texture) {
+    const GladGLContext *gl = &device->gl;
+    OwHostState *host = &device->host;
+    for (; !device->context && host->saved_units <= unit; host->saved_units++) {
+        gl->ActiveTexture(GL_TEXTURE0 + (GLenum)host->saved_units);
+        gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &host->units[host->saved_units].texture);
+        gl->GetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &host->units[host->saved_units].array);
+        gl->GetIntegerv(GL_SAMPLER_BINDING, &host->units[host->saved_units].sampler);
+    }
+    gl->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    gl->BindTexture(texture->has_layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, texture->name);
+}
+
+void ow_gpu_enter(OwDevice *device) {
+    if (device->context) {
+        ow_headless_make_current(device);
+    } else {
+        save(device);
+    }
+    apply(device, &(OwHostState){.vertex_array = (GLint)device->vertex_array, .polygon_mode = {GL_FILL}, .color_mask = {1, 1, 1, 1}, .pixel_settings = {4, 4}});
+}
+
+bool ow_gpu_leave(OwDevice *device, GError **error) {
+    // In a host's context the error flag is the host's, and reading it would clear it.
+    GLenum code = device->context ? device->gl.GetError() : GL_NO_ERROR;
+    if (!device->context) restore(device);
+    if (code == GL_OUT_OF_MEMORY) return ow_fail(error, "%s ran out of memory; try a smaller size", device->renderer);
+    return code == GL_NO_ERROR || ow_fail(error, "%s refused a call, with OpenGL error 0x%x", device->renderer, code);
+}

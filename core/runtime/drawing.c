@@ -1,0 +1,75 @@
+#include "runtime/effect.h"
+
+#include <math.h>
+
+static const OwPlace NOWHERE = {0};
+
+static bool leave(OwEffect *effect, bool ok) {
+    g_autoptr(GError) error = NULL;
+    return ow_gpu_leave(effect->device, &error) ? ok : ow_error(effect->errors, NOWHERE, "%s", error->message);
+}
+
+bool ow_effect_attach_build(OwEffect *effect, OwBuild *build) {
+    if (!effect->device || build->player) return true;
+    ow_gpu_enter(effect->device);
+    build->player = ow_player_new(effect->device, build->plan, build->assets, effect->errors);
+    return leave(effect, build->player != NULL);
+}
+
+bool ow_effect_attach(OwEffect *effect, OwDevice *device) {
+    if (effect->source.graph) ow_errors_clear(effect->errors);
+    if (ow_device_error(device)) return ow_error(effect->errors, NOWHERE, "%s", ow_device_error(device));
+    if (effect->device && effect->device != device) return ow_error(effect->errors, NOWHERE, "the effect is already attached to another device");
+    effect->device = device;
+    return ow_effect_refresh(effect) && ow_effect_attach_build(effect, &effect->build);
+}
+
+bool ow_effect_draw(OwEffect *effect, double seconds) {
+    if (!ow_effect_refresh(effect)) return false;
+    if (!effect->device) return ow_error(effect->errors, NOWHERE, "attach the effect to a device before drawing it");
+    if (!isfinite(seconds)) return ow_error(effect->errors, NOWHERE, "the time to draw is not finite");
+    if (!ow_effect_attach_build(effect, &effect->build)) return false;
+    ow_gpu_enter(effect->device);
+    return leave(effect, ow_player_draw(effect->build.player, seconds, &effect->output, effect->errors));
+}
+
+void ow_effect_forget_frame(OwEffect *effect) {
+    if (effect->build.player) ow_player_forget(effect->build.player);
+}
+
+unsigned ow_effect_texture(const OwEffect *effect) {
+    return effect->output.name;
+}
+
+static bool enter_to_read(OwEffect *effect) {
+    if (!effect->source.graph) return false;
+    ow_errors_clear(effect->errors);
+    if (!effect->output.name) return ow_error(effect->errors, NOWHERE, "draw a frame before reading one");
+    // A caller sizes its buffer from the info, which a reload may have changed.
+    if (effect->output.width != effect->build.plan->scene->width || effect->output.height != effect->build.plan->scene->height)
+        return ow_error(effect->errors, NOWHERE, "the size has changed since the last frame was drawn");
+    ow_gpu_enter(effect->device);
+    return true;
+}
+
+bool ow_effect_read(OwEffect *effect, void *pixels) {
+    if (!enter_to_read(effect)) return false;
+    ow_gpu_read(effect->device, &effect->output, pixels);
+    return leave(effect, true);
+}
+
+bool ow_effect_queue_read(OwEffect *effect) {
+    if (effect->queued_readbacks == OW_MAX_QUEUED_READS) return ow_error(effect->errors, NOWHERE, "the queue of reads is full");
+    if (!enter_to_read(effect)) return false;
+    ow_gpu_readback_start(effect->device, &effect->readbacks[(effect->first_readback + effect->queued_readbacks++) % OW_MAX_QUEUED_READS], &effect->output);
+    return leave(effect, true);
+}
+
+bool ow_effect_read_next(OwEffect *effect, void *pixels) {
+    if (!effect->queued_readbacks) return ow_error(effect->errors, NOWHERE, "no read is queued");
+    if (!enter_to_read(effect)) return false;
+    ow_gpu_readback_finish(effect->device, &effect->readbacks[effect->first_readback], pixels);
+    effect->first_readback = (effect->first_readback + 1) % OW_MAX_QUEUED_READS;
+    effect->queued_readbacks--;
+    return leave(effect, true);
+}

@@ -1,0 +1,32 @@
+float luma(vec3 color) {
+    return dot(color, vec3(0.30, 0.59, 0.11));
+}
+
+// Averages are taken over premultiplied colour, so that hidden colour never leaks into an edge.
+vec4 premultiply(vec4 color) {
+    return vec4(color.rgb * color.a, color.a);
+}
+
+vec4 unpremultiply(vec4 color) {
+    return vec4(color.rgb * (color.a > 0.0 ? 1.0 / color.a : 0.0), color.a);
+}
+
+vec3 srgb_to_linear(vec3 color) {
+    return mix(color / 12.92, pow((max(color, 0.04045) + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));
+}
+
+vec3 linear_to_srgb(vec3 color) {
+    return mix(color * 12.92, 1.055 * pow(max(color, 0.0031308), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
+}
+
+// Björn Ottosson's Oklab, in which distance is close to how different two colours look.
+vec3 srgb_to_oklab(vec3 color) {
+    vec3 light = srgb_to_linear(color);
+    vec3 cones = vec3(dot(light, vec3(0.4122214708, 0.5363325363, 0.0514459929)),
+                      dot(light, vec3(0.2119034982, 0.6806995451, 0.1073969566)),
+                      dot(light, vec3(0.0883024619, 0.2817188376, 0.6299787005)));
+    cones = pow(max(cones, 1e-12), vec3(1.0 / 3.0));
+    return vec3(dot(cones, vec3(0.2104542553, 0.7936177850, -0.0040720468)),
+                dot(cones, vec3(1.9779984951, -2.4285922050, 0.4505937099)),
+                dot(cones, vec3(0.0259040371, 0.7827717662, -0.8086757660)));
+}
