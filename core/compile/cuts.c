@@ -36,7 +36,8 @@ bool ow_plan_fetches(const OwPlan *plan, const OwPicture *picture, OwMode mode) 
 bool ow_plan_computes(const OwPlan *plan, const OwPicture *picture, OwMode mode) {
     const OwPlanned *planned = ow_planned(plan, picture);
     if (!planned->cut || ow_pass_is_exact(planned->cut)) return planned->is_wanted[mode];
-    return mode == ow_plan_pass_mode(plan, picture) && (planned->is_wanted[OW_ON_GRID] || planned->is_wanted[OW_OFF_GRID]);
+    return mode == ow_plan_pass_mode(plan, picture) &&
+           (planned->is_wanted[OW_ON_GRID] || planned->is_wanted[OW_OFF_GRID]);
 }
 
 const OwPicture *ow_plan_remembered(const OwPlan *plan, const OwPicture *memory) {
@@ -50,10 +51,10 @@ typedef struct {
 
 static void find_wanted(OwPlan *plan) {
     const OwPictures *pictures = &plan->scene->pictures;
-    OW_EACH(i, pictures->all) memset(plan->planned[i].is_wanted, 0, sizeof plan->planned[i].is_wanted);
+    OW_EACH (i, pictures->all) memset(plan->planned[i].is_wanted, 0, sizeof plan->planned[i].is_wanted);
     OW_LIST(Want) wants = {0};
     OW_PUSH(plan->arena, wants, (Want){plan->output, OW_ON_GRID});
-    OW_EACH(next, wants) {
+    OW_EACH (next, wants) {
         Want want = wants.items[next];
         OwPlanned *planned = ow_planned(plan, want.picture);
         if (planned->is_wanted[want.mode]) continue;
@@ -61,16 +62,18 @@ static void find_wanted(OwPlan *plan) {
         if (want.picture->kind == OW_PICTURE_RASTER) planned->cut = OW_PASS_RASTER;
         if (want.picture->kind == OW_PICTURE_PREVIOUS) planned->cut = OW_PASS_MEMORY;
         if (want.picture->simplified->is_resampled) planned->cut = OW_PASS_RESAMPLED;
-        OwMode mode = ow_plan_fetches(plan, want.picture, want.mode) ? ow_plan_pass_mode(plan, want.picture) : want.mode;
+        OwMode mode =
+            ow_plan_fetches(plan, want.picture, want.mode) ? ow_plan_pass_mode(plan, want.picture) : want.mode;
         if (want.picture->remembered) OW_PUSH(plan->arena, wants, (Want){ow_plan_remembered(plan, want.picture), mode});
-        OW_EACH(i, want.picture->reads) {
+        OW_EACH (i, want.picture->reads) {
             const OwRead *read = &want.picture->reads.items[i];
             OW_PUSH(plan->arena, wants, (Want){read->source, ow_plan_read_mode(plan, read, mode)});
         }
     }
     plan->pictures.count = 0;
-    OW_EACH(i, pictures->all)
-        if (plan->planned[i].is_wanted[OW_ON_GRID] || plan->planned[i].is_wanted[OW_OFF_GRID]) OW_PUSH(plan->arena, plan->pictures, pictures->all.items[i]);
+    OW_EACH (i, pictures->all)
+        if (plan->planned[i].is_wanted[OW_ON_GRID] || plan->planned[i].is_wanted[OW_OFF_GRID])
+            OW_PUSH(plan->arena, plan->pictures, pictures->all.items[i]);
 }
 
 static void add_sampler(OwLoad *load, int id) {
@@ -103,8 +106,10 @@ static void add_own_load(OwLoad *load, const OwPicture *picture) {
         add_sampler(load, picture->id);
     }
     // No cut makes one node cheaper, so a huge one must not force its neighbours to be resampled.
-    if (picture->body) cost = (OwCost){fmin(picture->body->cost.size + 2, RESAMPLING_CAP.size / 8), fmin(picture->body->cost.work, RESAMPLING_CAP.work / 8)};
-    OW_EACH(i, picture->arguments) {
+    if (picture->body)
+        cost = (OwCost){fmin(picture->body->cost.size + 2, RESAMPLING_CAP.size / 8),
+                        fmin(picture->body->cost.work, RESAMPLING_CAP.work / 8)};
+    OW_EACH (i, picture->arguments) {
         cost.size += 8 * picture->arguments.items[i].stops.count;
         if (picture->arguments.items[i].palette) add_sampler(load, picture->id);
     }
@@ -114,7 +119,7 @@ static void add_own_load(OwLoad *load, const OwPicture *picture) {
 // Whatever is read at uv itself is computed once, however many paths lead to it.
 static void walk(OwPlan *plan, const OwPicture *picture, OwMode mode, OwLoad *load) {
     add_own_load(load, picture);
-    OW_EACH(i, picture->reads) {
+    OW_EACH (i, picture->reads) {
         const OwRead *read = &picture->reads.items[i];
         OwPlanned *source = ow_planned(plan, read->source);
         if (read->is_here && source->visit == plan->visits) continue;
@@ -147,10 +152,11 @@ static bool can_cut(const OwPlan *plan, const OwPicture *picture) {
 }
 
 // The costliest source that `picture`, computed in `mode`, wants in `source_mode`. NULL when none can be cut.
-static OwPicture *costliest_source(const OwPlan *plan, const OwPicture *picture, OwMode mode, OwMode source_mode, OwCost cap) {
+static OwPicture *costliest_source(const OwPlan *plan, const OwPicture *picture, OwMode mode, OwMode source_mode,
+                                   OwCost cap) {
     OwPicture *costliest = NULL;
     double most = 0;
-    OW_EACH(i, picture->reads) {
+    OW_EACH (i, picture->reads) {
         const OwRead *read = &picture->reads.items[i];
         if (ow_plan_read_mode(plan, read, mode) != source_mode || !can_cut(plan, read->source)) continue;
         double share = fullness(&ow_planned(plan, read->source)->load[source_mode], read->repeats, cap);
@@ -164,7 +170,7 @@ static OwPicture *costliest_source(const OwPlan *plan, const OwPicture *picture,
 static double off_grid_fullness(OwPlan *plan, const OwPicture *picture, OwMode mode, OwCost cap) {
     if (mode == OW_OFF_GRID) return fullness(measure(plan, picture, mode), (OwCost){1, 1}, cap);
     OwLoad load = {0};
-    OW_EACH(i, picture->reads) {
+    OW_EACH (i, picture->reads) {
         const OwRead *read = &picture->reads.items[i];
         OwLoad more = load_of_source(plan, read, mode);
         if (ow_plan_read_mode(plan, read, mode) == OW_OFF_GRID) add_load(&load, &more, read->repeats);
@@ -174,7 +180,7 @@ static double off_grid_fullness(OwPlan *plan, const OwPicture *picture, OwMode m
 
 static void resample_past(OwPlan *plan, OwCost cap) {
     find_wanted(plan);
-    OW_EACH(i, plan->pictures) {
+    OW_EACH (i, plan->pictures) {
         const OwPicture *picture = plan->pictures.items[i];
         for (OwMode mode = 0; mode < OW_MODE_COUNT; mode++) {
             while (ow_plan_computes(plan, picture, mode) && off_grid_fullness(plan, picture, mode, cap) > 1) {
@@ -197,11 +203,11 @@ typedef struct {
 static Demand *find_demand(const OwPlan *plan) {
     Demand *demands = OW_NEW_ARRAY(plan->arena, Demand, plan->scene->pictures.all.count);
     demands[plan->output->id].is_read_here = true;
-    OW_EACH(i, plan->pictures) {
+    OW_EACH (i, plan->pictures) {
         const OwPicture *picture = plan->pictures.items[i];
         if (!ow_plan_computes(plan, picture, OW_ON_GRID)) continue;
         if (picture->remembered) demands[ow_plan_remembered(plan, picture)->id].is_remembered = true;
-        OW_EACH(k, picture->reads) {
+        OW_EACH (k, picture->reads) {
             const OwRead *read = &picture->reads.items[k];
             Demand *demand = &demands[read->source->id];
             if (ow_plan_read_mode(plan, read, OW_ON_GRID) != OW_ON_GRID) continue;
@@ -224,7 +230,7 @@ static OwPassKind reason_to_cut(const OwPlan *plan, const OwPicture *picture, co
     }
     // Cutting where a source has a later reader would leave that source to be computed twice.
     bool ends_its_sources = picture != plan->output;
-    OW_EACH(i, picture->reads) {
+    OW_EACH (i, picture->reads) {
         const OwPicture *source = picture->reads.items[i].source;
         ends_its_sources &= !can_cut(plan, source) || demands[source->id].last_reader <= picture->id;
     }
@@ -234,7 +240,7 @@ static OwPassKind reason_to_cut(const OwPlan *plan, const OwPicture *picture, co
 static void cut_exactly(OwPlan *plan) {
     find_wanted(plan);
     const Demand *demands = find_demand(plan);
-    OW_EACH(i, plan->pictures) {
+    OW_EACH (i, plan->pictures) {
         const OwPicture *picture = plan->pictures.items[i];
         if (ow_plan_computes(plan, picture, OW_OFF_GRID)) measure(plan, picture, OW_OFF_GRID);
         if (!ow_plan_computes(plan, picture, OW_ON_GRID)) continue;
@@ -242,7 +248,8 @@ static void cut_exactly(OwPlan *plan) {
             const OwPicture *source = costliest_source(plan, picture, OW_ON_GRID, OW_ON_GRID, EXACT_CAP);
             if (!source) break;
             const OwLoad *load = &ow_planned(plan, source)->load[OW_ON_GRID];
-            if (load->cost.work < 2 * PASS_READ.work && load->cost.size < 8 * PASS_READ.size && load->sampler_count < 2) break;
+            if (load->cost.work < 2 * PASS_READ.work && load->cost.size < 8 * PASS_READ.size && load->sampler_count < 2)
+                break;
             ow_planned(plan, source)->cut = OW_PASS_LARGE;
         }
         if (can_cut(plan, picture)) ow_planned(plan, picture)->cut = reason_to_cut(plan, picture, demands);

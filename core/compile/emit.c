@@ -6,7 +6,8 @@ const char *ow_emit_name(OwEmitter *emitter, const char *wanted) {
     char stem[LONGEST_NAME + 1] = "n";
     size_t length = !g_ascii_isalpha(*wanted) || g_ascii_strncasecmp(wanted, "gl", 2) == 0;
     for (; *wanted && length < LONGEST_NAME; wanted++)
-        if (g_ascii_isalnum(*wanted) || stem[length - 1] != '_') stem[length++] = g_ascii_isalnum(*wanted) ? *wanted : '_';
+        if (g_ascii_isalnum(*wanted) || stem[length - 1] != '_')
+            stem[length++] = g_ascii_isalnum(*wanted) ? *wanted : '_';
     // The number keeps it apart from GLSL's own words too.
     const char *key = ow_arena_string(emitter->arena, stem, length - (stem[length - 1] == '_'));
     int number = GPOINTER_TO_INT(g_hash_table_lookup(emitter->names, key)) + 1;
@@ -23,7 +24,7 @@ static void write_shared_item(OwEmitter *emitter, int index) {
     const OwItem *item = &emitter->shared->items.items[index];
     if (item->next_overload >= 0) write_shared_item(emitter, item->next_overload);
     OW_TOKEN_EACH(token, item->span)
-        if (ow_token_is_free_name(token)) ow_emit_shared(emitter, token->text);
+    if (ow_token_is_free_name(token)) ow_emit_shared(emitter, token->text);
     OW_TOKEN_EACH(token, item->span) {
         ow_emit_spacing(emitter->code, token);
         g_string_append(emitter->code, token->text);
@@ -38,9 +39,10 @@ const char *ow_emit_shared(OwEmitter *emitter, const char *name) {
 }
 
 const char *ow_emit_sampler(OwEmitter *emitter, OwSampler sampler, const char *wanted) {
-    OW_EACH(i, emitter->shader.samplers) {
+    OW_EACH (i, emitter->shader.samplers) {
         const OwSampler *known = &emitter->shader.samplers.items[i];
-        if (known->pass == sampler.pass && known->palette == sampler.palette && known->picture == sampler.picture) return known->name;
+        if (known->pass == sampler.pass && known->palette == sampler.palette && known->picture == sampler.picture)
+            return known->name;
     }
     sampler.name = ow_emit_name(emitter, ow_arena_printf(emitter->arena, "%s_map", wanted));
     OW_PUSH(emitter->arena, emitter->shader.samplers, sampler);
@@ -59,30 +61,47 @@ static bool is_known_opaque(const OwEmitter *emitter, const OwPicture *picture) 
 static const char *fetch_pass(OwEmitter *emitter, const OwPicture *picture) {
     const OwPass *pass = ow_planned(emitter->plan, picture)->pass;
     bool is_exact = ow_pass_is_exact(pass->kind);
-    OwSampler sampler = {.pass = pass, .wrap = pass->wrap, .filter = is_exact ? OW_FILTER_NEAREST : picture->resolution ? picture->filter : OW_FILTER_LINEAR};
+    OwSampler sampler = {.pass = pass,
+                         .wrap = pass->wrap,
+                         .filter = is_exact              ? OW_FILTER_NEAREST
+                                   : picture->resolution ? picture->filter
+                                                         : OW_FILTER_LINEAR};
     const char *name = ow_emit_sampler(emitter, sampler, ow_picture_name(picture));
-    const char *at = pass->covers_unit_square ? "uv" : ow_arena_printf(emitter->arena, "%s(uv, %s)", ow_emit_shared(emitter, "place_uv"), ow_emit_value(emitter, pass->placement));
-    const char *texel = ow_arena_printf(emitter->arena, is_exact ? "texelFetch(%s, ivec2(%s), 0)" : "textureLod(%s, %s, 0.0)", name, at);
-    return pass->is_premultiplied && !picture->stays_premultiplied && !is_known_opaque(emitter, picture) ? call(emitter, "unpremultiply", texel) : texel;
+    const char *at = pass->covers_unit_square
+                         ? "uv"
+                         : ow_arena_printf(emitter->arena, "%s(uv, %s)", ow_emit_shared(emitter, "place_uv"),
+                                           ow_emit_value(emitter, pass->placement));
+    const char *texel = ow_arena_printf(
+        emitter->arena, is_exact ? "texelFetch(%s, ivec2(%s), 0)" : "textureLod(%s, %s, 0.0)", name, at);
+    return pass->is_premultiplied && !picture->stays_premultiplied && !is_known_opaque(emitter, picture)
+               ? call(emitter, "unpremultiply", texel)
+               : texel;
 }
 
 static const char *sample_texture(OwEmitter *emitter, const OwPicture *picture) {
     bool has_mips = ow_planned(emitter->plan, picture)->needs_mips;
-    OwSampler sampler = {.picture = picture, .wrap = picture->wrap, .filter = has_mips ? OW_FILTER_SMOOTH : MIN(picture->filter, OW_FILTER_LINEAR)};
+    OwSampler sampler = {.picture = picture,
+                         .wrap = picture->wrap,
+                         .filter = has_mips ? OW_FILTER_SMOOTH : MIN(picture->filter, OW_FILTER_LINEAR)};
     const char *name = ow_emit_sampler(emitter, sampler, ow_picture_name(picture)), *level = "0.0";
     if (has_mips) {
         const char *size = ow_emit_numbers(emitter, (double[]){picture->texture->width, picture->texture->height}, 2);
         level = ow_arena_printf(emitter->arena, "%s(uv_steps, %s)", ow_emit_shared(emitter, "mip_level"), size);
     }
-    const char *texel = ow_arena_printf(emitter->arena, "textureLod(%s, %s, %s)", name, picture->has_layers ? "vec3(uv, cell)" : "uv", level);
+    const char *texel = ow_arena_printf(emitter->arena, "textureLod(%s, %s, %s)", name,
+                                        picture->has_layers ? "vec3(uv, cell)" : "uv", level);
     return picture->alpha_is_data || is_known_opaque(emitter, picture) ? texel : call(emitter, "unpremultiply", texel);
 }
 
 static const char *pick_channels(OwEmitter *emitter, const char *source, const char *channels) {
     char letters[5] = {0};
     size_t count = strlen(channels);
-    for (size_t i = 0; i < MAX(count, count == 1 ? 3 : 0); i++) letters[i] = "rgbargba"[strcspn("rgbaxyzw", (char[]){channels[count == 1 ? 0 : i], 0})];
-    return ow_arena_printf(emitter->arena, "vec4(%s.%s%s)", source, letters, count == 4 ? "" : count == 2 ? ", 0.0, 1.0" : ", 1.0");
+    for (size_t i = 0; i < MAX(count, count == 1 ? 3 : 0); i++)
+        letters[i] = "rgbargba"[strcspn("rgbaxyzw", (char[]){channels[count == 1 ? 0 : i], 0})];
+    return ow_arena_printf(emitter->arena, "vec4(%s.%s%s)", source, letters,
+                           count == 4   ? ""
+                           : count == 2 ? ", 0.0, 1.0"
+                                        : ", 1.0");
 }
 
 // One function's statements. Each picture that is read at uv gets one variable.
@@ -99,7 +118,7 @@ static const char *compute(Block *block, const OwPicture *picture) {
     OwEmitter *emitter = block->emitter;
     if (g_hash_table_add(emitter->listed, (void *)picture)) OW_PUSH(emitter->arena, emitter->shader.pictures, picture);
     const char **read_names = OW_NEW_ARRAY(emitter->arena, const char *, picture->reads.count);
-    OW_EACH(i, picture->reads)
+    OW_EACH (i, picture->reads)
         if (picture->reads.items[i].is_here) read_names[i] = variable_for(block, picture->reads.items[i].source);
     switch (picture->kind) {
     case OW_PICTURE_FLAT: return ow_emit_value(emitter, picture->color);
@@ -111,7 +130,8 @@ static const char *compute(Block *block, const OwPicture *picture) {
 
 static const char *expression_for(Block *block, const OwPicture *picture, bool is_fetched) {
     const char *expression = is_fetched ? fetch_pass(block->emitter, picture) : compute(block, picture);
-    bool shows_alpha = picture->kind == OW_PICTURE_CHANNELS || (picture->kind == OW_PICTURE_FLAT && !block->emitter->plan->options.editable);
+    bool shows_alpha = picture->kind == OW_PICTURE_CHANNELS ||
+                       (picture->kind == OW_PICTURE_FLAT && !block->emitter->plan->options.editable);
     if (!is_known_opaque(block->emitter, picture) || (shows_alpha && !is_fetched)) return expression;
     return ow_arena_printf(block->emitter->arena, "vec4(%s.rgb, 1.0)", expression);
 }
@@ -119,7 +139,8 @@ static const char *expression_for(Block *block, const OwPicture *picture, bool i
 static const char *variable_for(Block *block, const OwPicture *picture) {
     const char *name = g_hash_table_lookup(block->variables, picture);
     if (name) return name;
-    const char *expression = expression_for(block, picture, ow_plan_fetches(block->emitter->plan, picture, block->mode));
+    const char *expression =
+        expression_for(block, picture, ow_plan_fetches(block->emitter->plan, picture, block->mode));
     name = ow_emit_name(block->emitter, picture->kind == OW_PICTURE_FLAT ? "flat" : ow_picture_name(picture));
     g_string_append_printf(block->statements, "    vec4 %s = %s;\n", name, expression);
     g_hash_table_insert(block->variables, (void *)picture, (void *)name);
@@ -127,7 +148,8 @@ static const char *variable_for(Block *block, const OwPicture *picture) {
 }
 
 // `finish` is a shared function to pass the result through, or NULL.
-static void write_function(OwEmitter *emitter, const char *head, const OwPicture *picture, OwMode mode, bool is_fetched, const char *finish) {
+static void write_function(OwEmitter *emitter, const char *head, const OwPicture *picture, OwMode mode, bool is_fetched,
+                           const char *finish) {
     g_autoptr(GString) statements = g_string_new(head);
     g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
     const char *result = expression_for(&(Block){emitter, mode, statements, variables}, picture, is_fetched);
@@ -146,8 +168,9 @@ const char *ow_emit_picture(OwEmitter *emitter, const OwPicture *picture, OwMode
     if (name) return name;
     name = ow_emit_name(emitter, ow_arena_printf(emitter->arena, "%s_at", ow_picture_name(picture)));
     g_hash_table_insert(emitter->written, key, (void *)name);
-    const char *head = ow_arena_printf(emitter->arena, "vec4 %s(vec2 uv%s%s) {\n", name, picture->has_layers ? ", float cell" : "",
-                                       ow_emit_takes_steps(emitter, picture, mode) ? ", vec4 uv_steps" : "");
+    const char *head =
+        ow_arena_printf(emitter->arena, "vec4 %s(vec2 uv%s%s) {\n", name, picture->has_layers ? ", float cell" : "",
+                        ow_emit_takes_steps(emitter, picture, mode) ? ", vec4 uv_steps" : "");
     write_function(emitter, head, picture, mode, ow_plan_fetches(emitter->plan, picture, mode), NULL);
     return name;
 }
@@ -159,29 +182,42 @@ static void write_entry(OwEmitter *emitter, const OwPass *pass) {
     const char *head = "vec4 ow_shade(vec2 uv) {\n";
     if (!is_fetched && ow_planned(plan, pass->root)->needs_steps[pass->mode]) {
         OwValues *values = plan->scene->values;
-        const OwValue *pixel = ow_value_swizzle(values, ow_value_binary(values, ow_value_float(values, 1), "/", pass->resolution), "xyxy");
-        const OwValue *steps = ow_value_binary(values, pixel, "*", ow_value_constant(values, OW_SCALAR_FLOAT, 4, (double[]){1, 0, 0, 1}));
+        const OwValue *pixel =
+            ow_value_swizzle(values, ow_value_binary(values, ow_value_float(values, 1), "/", pass->resolution), "xyxy");
+        const OwValue *steps =
+            ow_value_binary(values, pixel, "*", ow_value_constant(values, OW_SCALAR_FLOAT, 4, (double[]){1, 0, 0, 1}));
         head = ow_arena_printf(emitter->arena, "%s    vec4 uv_steps = %s;\n", head, ow_emit_value(emitter, steps));
     }
     bool is_filtered = !ow_pass_is_exact(pass->kind) && pass->kind != OW_PASS_OUTPUT;
-    write_function(emitter, head, pass->root, pass->mode, is_fetched, pass->is_premultiplied ? "raster_texel" : is_filtered ? "finite_color" : NULL);
+    write_function(emitter, head, pass->root, pass->mode, is_fetched,
+                   pass->is_premultiplied ? "raster_texel"
+                   : is_filtered          ? "finite_color"
+                                          : NULL);
 }
 
 OwShader ow_shader_emit(const OwPlan *plan, const OwPass *pass, const OwOutline *shared) {
     g_autoptr(GString) functions = g_string_new(""), code = g_string_new("");
-    g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal), names = g_hash_table_new(g_str_hash, g_str_equal), listed = g_hash_table_new(NULL, NULL);
-    OwEmitter emitter = {.plan = plan, .shared = shared, .arena = plan->arena, .code = functions, .written = written, .names = names, .listed = listed};
+    g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal),
+                          names = g_hash_table_new(g_str_hash, g_str_equal), listed = g_hash_table_new(NULL, NULL);
+    OwEmitter emitter = {.plan = plan,
+                         .shared = shared,
+                         .arena = plan->arena,
+                         .code = functions,
+                         .written = written,
+                         .names = names,
+                         .listed = listed};
     write_entry(&emitter, pass);
 
     OwShader shader = emitter.shader;
     shader.vector_count = (emitter.floats + 3) / 4;
     if (shader.vector_count) g_string_append_printf(code, "uniform vec4 ow_values[%d];\n", shader.vector_count);
-    OW_EACH(i, shader.samplers) {
+    OW_EACH (i, shader.samplers) {
         const OwSampler *sampler = &shader.samplers.items[i];
-        g_string_append_printf(code, "uniform sampler2D%s %s;\n", sampler->picture && sampler->picture->has_layers ? "Array" : "", sampler->name);
+        g_string_append_printf(code, "uniform sampler2D%s %s;\n",
+                               sampler->picture && sampler->picture->has_layers ? "Array" : "", sampler->name);
     }
     if (code->len) g_string_append_c(code, '\n');
-    OW_EACH(i, shader.origins) shader.origins.items[i].offset += code->len;
+    OW_EACH (i, shader.origins) shader.origins.items[i].offset += code->len;
     g_string_append_len(code, functions->str, (gssize)functions->len);
     shader.code = ow_arena_string(plan->arena, code->str, code->len);
     return shader;

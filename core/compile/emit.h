@@ -11,11 +11,11 @@ typedef struct {
     const OwOutline *shared;
     OwArena *arena;
     OwShader shader;
-    GString *code;         // the functions, each after those that it calls
-    GHashTable *written;   // a key for anything that is written once -> its name
-    GHashTable *names;     // that are taken -> how many asked for it
-    GHashTable *listed;    // the pictures in shader.pictures
-    int floats;            // of ow_values, used so far
+    GString *code;       // the functions, each after those that it calls
+    GHashTable *written; // a key for anything that is written once -> its name
+    GHashTable *names;   // that are taken -> how many asked for it
+    GHashTable *listed;  // the pictures in shader.pictures
+    int floats;          // of ow_values, used so far
 } OwEmitter;
 
 // A name like `wanted` that nothing else in the shader has.

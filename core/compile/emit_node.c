@@ -4,10 +4,11 @@
 
 enum { LONGEST_UNROLLED_PALETTE = 64 };
 
-static const char RESERVED[] = "active asm attribute buffer cast centroid class common const default double enum extern external filter "
-                               "fixed flat goto half in inline inout input interface invariant layout long namespace noinline out output "
-                               "partition patch precision public resource sample shared short sizeof smooth static superp template this "
-                               "typedef uniform union unsigned using varying volatile";
+static const char RESERVED[] =
+    "active asm attribute buffer cast centroid class common const default double enum extern external filter "
+    "fixed flat goto half in inline inout input interface invariant layout long namespace noinline out output "
+    "partition patch precision public resource sample shared short sizeof smooth static superp template this "
+    "typedef uniform union unsigned using varying volatile";
 
 typedef struct {
     const char *name;
@@ -43,8 +44,10 @@ static const OwInput *input_of(const Writer *writer, const OwSymbol *symbol) {
 
 static const char *parameter_name(const Writer *writer, const OwSymbol *symbol) {
     bool clashes = ow_token_is_any(&(OwToken){.text = symbol->name}, RESERVED) || symbol->is_called;
-    OW_TOKEN_EACH(token, writer->code->entry->block) clashes = clashes || (ow_token_is(token, symbol->name) && ow_token_is_call(token));
-    return clashes ? ow_arena_printf(writer->emitter->arena, symbol->is_called ? "%s_here" : "%s_in", symbol->name) : symbol->name;
+    OW_TOKEN_EACH(token, writer->code->entry->block)
+    clashes = clashes || (ow_token_is(token, symbol->name) && ow_token_is_call(token));
+    return clashes ? ow_arena_printf(writer->emitter->arena, symbol->is_called ? "%s_here" : "%s_in", symbol->name)
+                   : symbol->name;
 }
 
 static const char *type_of_argument(const Writer *writer, const OwArgument *argument) {
@@ -56,7 +59,8 @@ static const char *type_of_argument(const Writer *writer, const OwArgument *argu
 // Choices and counts are written in place, so that they may size an array or label a case.
 static bool is_inline(const OwArgument *argument) {
     OwSymbolKind kind = argument->symbol->kind;
-    return (kind == OW_SYMBOL_CHOICE || kind == OW_SYMBOL_PROPERTY) && !argument->symbol->is_reassigned && argument->value->scalar != OW_SCALAR_FLOAT;
+    return (kind == OW_SYMBOL_CHOICE || kind == OW_SYMBOL_PROPERTY) && !argument->symbol->is_reassigned &&
+           argument->value->scalar != OW_SCALAR_FLOAT;
 }
 
 static bool is_parameter(const OwArgument *argument) {
@@ -64,7 +68,8 @@ static bool is_parameter(const OwArgument *argument) {
 }
 
 static bool is_global(const Writer *writer, const OwArgument *argument) {
-    return is_parameter(argument) && !argument->symbol->is_called && writer->picture->body->symbol_is_global[argument->symbol->index];
+    return is_parameter(argument) && !argument->symbol->is_called &&
+           writer->picture->body->symbol_is_global[argument->symbol->index];
 }
 
 static const char *symbol_text(const Writer *writer, const OwToken *token, const OwSymbol *symbol) {
@@ -76,13 +81,15 @@ static const char *symbol_text(const Writer *writer, const OwToken *token, const
 }
 
 static void mark_origin(const Writer *writer, OwPlace place) {
-    OW_PUSH(writer->emitter->arena, writer->emitter->shader.origins, (OwOrigin){writer->out->len, place, writer->prefix});
+    OW_PUSH(writer->emitter->arena, writer->emitter->shader.origins,
+            (OwOrigin){writer->out->len, place, writer->prefix});
 }
 
 static void write_span(Writer *writer, OwSpan span);
 
 static const OwPalette *unrolled_palette(const Writer *writer, const OwToken *token) {
-    const OwSymbol *count = ow_token_is(token, "for") ? ow_code_palette_loop(writer->code, writer->picture->node->type, token) : NULL;
+    const OwSymbol *count =
+        ow_token_is(token, "for") ? ow_code_palette_loop(writer->code, writer->picture->node->type, token) : NULL;
     const OwArgument *argument = count ? writer->arguments[OW_SYMBOL_STEPS + 1 + count->input] : NULL;
     bool is_short = argument && argument->palette && argument->palette->count <= LONGEST_UNROLLED_PALETTE;
     return is_short && !writer->emitter->plan->options.no_optimize ? argument->palette : NULL;
@@ -120,9 +127,11 @@ static const OwToken *write_name(Writer *writer, const OwToken *token) {
     const OwSymbol *symbol = ow_code_symbol(writer->code, token);
     const OwPalette *palette = writer->counter ? NULL : unrolled_palette(writer, token);
     if (palette) return write_unrolled(writer, token, palette);
-    if (symbol && symbol->is_called && ow_input_is_picture(input_of(writer, symbol)->type)) return write_read(writer, token, symbol);
+    if (symbol && symbol->is_called && ow_input_is_picture(input_of(writer, symbol)->type))
+        return write_read(writer, token, symbol);
     palette = symbol && writer->arguments[symbol->index] ? writer->arguments[symbol->index]->palette : NULL;
-    if (palette && writer->counter && ow_token_is(token + 2, writer->counter->text) && ow_token_is(token + 3, ")") && writer->count_so_far < palette->count) {
+    if (palette && writer->counter && ow_token_is(token + 2, writer->counter->text) && ow_token_is(token + 3, ")") &&
+        writer->count_so_far < palette->count) {
         g_string_append(writer->out, ow_emit_palette_color(writer->emitter, palette, writer->count_so_far));
         return token + 4;
     }
@@ -130,15 +139,20 @@ static const OwToken *write_name(Writer *writer, const OwToken *token) {
         g_string_append_printf(writer->out, "%d", writer->count_so_far);
     } else {
         bool is_own = ow_outline_find(&writer->code->outline, token->text) >= 0 && !ow_token_is(token - 1, "#");
-        g_string_append(writer->out, symbol ? symbol_text(writer, token, symbol) : is_own ? prefixed(writer, token->text) : token->text);
+        g_string_append(writer->out, symbol   ? symbol_text(writer, token, symbol)
+                                     : is_own ? prefixed(writer, token->text)
+                                              : token->text);
     }
     return token + 1;
 }
 
 // The end of a local's statement that starts here and is left out, or NULL.
 static const OwToken *dropped_until(const Writer *writer, const OwToken *token) {
-    const OwSymbol *local = token->kind == OW_TOKEN_NAME ? ow_code_symbol(writer->code, token + 1 + ow_token_is(token, "const")) : NULL;
-    return local && local->statement.begin == token && !writer->picture->local_is_kept[local->index] ? local->statement.end : NULL;
+    const OwSymbol *local =
+        token->kind == OW_TOKEN_NAME ? ow_code_symbol(writer->code, token + 1 + ow_token_is(token, "const")) : NULL;
+    return local && local->statement.begin == token && !writer->picture->local_is_kept[local->index]
+               ? local->statement.end
+               : NULL;
 }
 
 static void write_span(Writer *writer, OwSpan span) {
@@ -175,16 +189,21 @@ static void write_variables(Writer *writer, const OwItem *item, bool assignments
 }
 
 static void write_helpers(Writer *writer) {
-    OW_EACH(i, writer->picture->arguments) {
+    OW_EACH (i, writer->picture->arguments) {
         const OwArgument *argument = &writer->picture->arguments.items[i];
-        if (is_global(writer, argument)) g_string_append_printf(writer->out, "%s %s;\n", type_of_argument(writer, argument), prefixed(writer, argument->symbol->name));
+        if (is_global(writer, argument))
+            g_string_append_printf(writer->out, "%s %s;\n", type_of_argument(writer, argument),
+                                   prefixed(writer, argument->symbol->name));
     }
     if (writer->shares_steps) g_string_append_printf(writer->out, "vec4 %s;\n", prefixed(writer, "uv_steps"));
-    OW_EACH(i, writer->code->outline.items) {
+    OW_EACH (i, writer->code->outline.items) {
         const OwItem *item = &writer->code->outline.items.items[i];
         const OwToken *first = item->span.begin;
-        bool is_ours_to_say = ow_token_is(first, "precision") || (first->in_directive && ow_token_is_any(first + 1, "version extension line"));
-        if (!writer->picture->body->item_is_live[i] || is_ours_to_say || (item->name && ow_token_is(item->name, "node") && item->parameters.begin)) continue;
+        bool is_ours_to_say = ow_token_is(first, "precision") ||
+                              (first->in_directive && ow_token_is_any(first + 1, "version extension line"));
+        if (!writer->picture->body->item_is_live[i] || is_ours_to_say ||
+            (item->name && ow_token_is(item->name, "node") && item->parameters.begin))
+            continue;
         if (item->kind == OW_ITEM_VARIABLE) {
             write_variables(writer, item, false);
         } else {
@@ -195,18 +214,22 @@ static void write_helpers(Writer *writer) {
 }
 
 static void write_global_assignments(Writer *writer) {
-    OW_EACH(i, writer->picture->arguments) {
+    OW_EACH (i, writer->picture->arguments) {
         const OwArgument *argument = &writer->picture->arguments.items[i];
         if (is_global(writer, argument))
-            g_string_append_printf(writer->out, "\n    %s = %s;", prefixed(writer, argument->symbol->name), parameter_name(writer, argument->symbol));
+            g_string_append_printf(writer->out, "\n    %s = %s;", prefixed(writer, argument->symbol->name),
+                                   parameter_name(writer, argument->symbol));
     }
     if (writer->shares_steps) g_string_append_printf(writer->out, "\n    %s = uv_steps;", prefixed(writer, "uv_steps"));
     bool has_variables = false;
-    OW_EACH(i, writer->code->outline.items) has_variables |= writer->code->outline.items.items[i].kind == OW_ITEM_VARIABLE;
+    OW_EACH (i, writer->code->outline.items)
+        has_variables |= writer->code->outline.items.items[i].kind == OW_ITEM_VARIABLE;
     for (int i = 0; has_variables && i < writer->code->outline.items.count; i++) {
         const OwItem *item = &writer->code->outline.items.items[i];
         if (item->kind == OW_ITEM_VARIABLE) write_variables(writer, item, true);
-        if (item->kind != OW_ITEM_DIRECTIVE || !ow_token_is_any(item->span.begin + 1, "if ifdef ifndef elif else endif")) continue;
+        if (item->kind != OW_ITEM_DIRECTIVE ||
+            !ow_token_is_any(item->span.begin + 1, "if ifdef ifndef elif else endif"))
+            continue;
         write_span(writer, item->span);
         g_string_append_c(writer->out, '\n');
     }
@@ -216,10 +239,14 @@ static void write_entry(Writer *writer) {
     const OwItem *entry = writer->code->entry;
     bool hides_a_parameter = false;
     mark_origin(writer, entry->name->place);
-    g_string_append_printf(writer->out, "vec4 %s(vec2 %s%s", writer->prefix, writer->code->symbols.items[OW_SYMBOL_UV]->name, writer->takes_steps ? ", vec4 uv_steps" : "");
-    OW_EACH(i, writer->picture->arguments) {
+    g_string_append_printf(writer->out, "vec4 %s(vec2 %s%s", writer->prefix,
+                           writer->code->symbols.items[OW_SYMBOL_UV]->name,
+                           writer->takes_steps ? ", vec4 uv_steps" : "");
+    OW_EACH (i, writer->picture->arguments) {
         const OwArgument *argument = &writer->picture->arguments.items[i];
-        if (is_parameter(argument)) g_string_append_printf(writer->out, ", %s %s", type_of_argument(writer, argument), parameter_name(writer, argument->symbol));
+        if (is_parameter(argument))
+            g_string_append_printf(writer->out, ", %s %s", type_of_argument(writer, argument),
+                                   parameter_name(writer, argument->symbol));
         hides_a_parameter |= argument->symbol->is_reassigned;
     }
     g_string_append(writer->out, ") {");
@@ -234,7 +261,8 @@ static const char *with_measured_steps(OwEmitter *emitter, const OwPicture *sour
     char *name = ow_arena_printf(emitter->arena, "%s_measured", callee);
     emitter->shader.uses_derivatives = true;
     if (g_hash_table_add(emitter->written, name))
-        g_string_append_printf(emitter->code, "vec4 %s(vec2 uv%s) {\n    return %s(uv%s, vec4(dFdx(uv), dFdy(uv)));\n}\n\n", name,
+        g_string_append_printf(emitter->code,
+                               "vec4 %s(vec2 uv%s) {\n    return %s(uv%s, vec4(dFdx(uv), dFdy(uv)));\n}\n\n", name,
                                source->has_layers ? ", float cell" : "", callee, source->has_layers ? ", cell" : "");
     return name;
 }
@@ -244,7 +272,8 @@ static Callee callee_for(Writer *writer, const OwRead *read, OwMode mode) {
     OwMode source_mode = ow_plan_read_mode(emitter->plan, read, mode);
     const char *name = ow_emit_picture(emitter, read->source, source_mode);
     if (!ow_emit_takes_steps(emitter, read->source, source_mode)) return (Callee){name, NULL};
-    if (!read->site->position.begin || read->site->token->in_directive || !(read->position.value || read->reach || read->stretch))
+    if (!read->site->position.begin || read->site->token->in_directive ||
+        !(read->position.value || read->reach || read->stretch))
         return (Callee){with_measured_steps(emitter, read->source, name), NULL};
     if (read->position.value && !read->position.du) return (Callee){name, ", vec4(0.0)"};
 
@@ -254,10 +283,13 @@ static Callee callee_for(Writer *writer, const OwRead *read, OwMode mode) {
     writer->shares_steps |= !is_in_entry;
     OwValues *values = emitter->plan->scene->values;
     if (read->position.du && !ow_read_is_shift(read)) {
-        const OwValue *slopes = ow_value_construct(values, OW_SCALAR_FLOAT, 4, (const OwValue *[]){read->position.du, read->position.dv}, 2);
-        steps = ow_arena_printf(emitter->arena, "%s(%s, %s)", ow_emit_shared(emitter, "turn_steps"), steps, ow_emit_value(emitter, slopes));
+        const OwValue *slopes = ow_value_construct(values, OW_SCALAR_FLOAT, 4,
+                                                   (const OwValue *[]){read->position.du, read->position.dv}, 2);
+        steps = ow_arena_printf(emitter->arena, "%s(%s, %s)", ow_emit_shared(emitter, "turn_steps"), steps,
+                                ow_emit_value(emitter, slopes));
     } else if (!read->position.du && read->stretch) {
-        steps = ow_arena_printf(emitter->arena, "%s * %s", steps, ow_emit_value(emitter, ow_value_swizzle(values, read->stretch, "xyxy")));
+        steps = ow_arena_printf(emitter->arena, "%s * %s", steps,
+                                ow_emit_value(emitter, ow_value_swizzle(values, read->stretch, "xyxy")));
     }
     return (Callee){name, ow_arena_printf(emitter->arena, ", %s", steps)};
 }
@@ -266,11 +298,14 @@ static bool is_always_unrolled(const Writer *writer, const OwSymbol *palette) {
     const OwToken *unrolled_until = writer->code->tokens.begin, *counter = NULL;
     OW_TOKEN_EACH(token, writer->code->tokens) {
         if (!is_live(writer, token)) continue;
-        if (unrolled_palette(writer, token) == writer->arguments[palette->index]->palette && ow_token_is(token, "for")) {
+        if (unrolled_palette(writer, token) == writer->arguments[palette->index]->palette &&
+            ow_token_is(token, "for")) {
             unrolled_until = ow_past_statement(token);
             counter = token + 3;
         }
-        if (ow_code_symbol(writer->code, token) == palette && !(token < unrolled_until && ow_token_is(token + 2, counter->text) && ow_token_is(token + 3, ")"))) return false;
+        if (ow_code_symbol(writer->code, token) == palette &&
+            !(token < unrolled_until && ow_token_is(token + 2, counter->text) && ow_token_is(token + 3, ")")))
+            return false;
     }
     return true;
 }
@@ -281,8 +316,9 @@ static char *write_callees(Writer *writer, OwMode mode) {
     const OwPicture *picture = writer->picture;
     g_autoptr(GString) key = g_string_new("");
     g_string_printf(key, "node %p", (const void *)picture->body);
-    OW_EACH(i, picture->arguments) writer->arguments[picture->arguments.items[i].symbol->index] = &picture->arguments.items[i];
-    OW_EACH(i, picture->arguments) {
+    OW_EACH (i, picture->arguments)
+        writer->arguments[picture->arguments.items[i].symbol->index] = &picture->arguments.items[i];
+    OW_EACH (i, picture->arguments) {
         const OwArgument *argument = &picture->arguments.items[i];
         const OwSymbol *symbol = argument->symbol;
         g_string_append_printf(key, " %d", symbol->index);
@@ -296,10 +332,11 @@ static char *write_callees(Writer *writer, OwMode mode) {
             writer->tables[symbol->index] = ow_emit_palette(emitter, argument->palette, wanted);
         }
     }
-    OW_EACH(i, picture->reads) {
+    OW_EACH (i, picture->reads) {
         const OwRead *read = &picture->reads.items[i];
         if (read->is_here) continue;
-        Callee callee = writer->callees[read->site->token - writer->code->tokens.begin] = callee_for(writer, read, mode);
+        Callee callee = writer->callees[read->site->token - writer->code->tokens.begin] =
+            callee_for(writer, read, mode);
         g_string_append_printf(key, " %s%s", callee.name, callee.extra ? callee.extra : "");
     }
     return ow_arena_string(emitter->arena, key->str, key->len);
@@ -309,12 +346,15 @@ static void write_definition(Writer *writer) {
     const OwCode *code = writer->code;
     OwEmitter *emitter = writer->emitter;
     for (int i = code->outline.items.count; i < code->outline.items.count + emitter->shared->items.count; i++)
-        if (writer->picture->body->item_is_live[i]) ow_emit_shared(emitter, emitter->shared->items.items[i - code->outline.items.count].name->text);
+        if (writer->picture->body->item_is_live[i])
+            ow_emit_shared(emitter, emitter->shared->items.items[i - code->outline.items.count].name->text);
     // The name of the shared steps was not known when the calls were worked out.
     OW_TOKEN_EACH(token, code->tokens) {
         Callee *callee = &writer->callees[token - code->tokens.begin];
         const char *gap = callee->extra ? strchr(callee->extra, '\1') : NULL;
-        if (gap) callee->extra = ow_arena_printf(emitter->arena, "%.*s%s_%s", (int)(gap - callee->extra), callee->extra, writer->prefix, gap + 1);
+        if (gap)
+            callee->extra = ow_arena_printf(emitter->arena, "%.*s%s_%s", (int)(gap - callee->extra), callee->extra,
+                                            writer->prefix, gap + 1);
     }
     write_helpers(writer);
     write_entry(writer);
@@ -334,8 +374,15 @@ const char *ow_emit_node(OwEmitter *emitter, const OwPicture *picture, OwMode mo
     g_autofree const OwArgument **arguments = g_new0(const OwArgument *, code->symbols.count);
     g_autofree const char **tables = g_new0(const char *, code->symbols.count);
     g_autofree Callee *callees = g_new0(Callee, code->tokens.end - code->tokens.begin);
-    Writer writer = {.emitter = emitter, .picture = picture, .code = code, .out = emitter->code, .arguments = arguments, .tables = tables, .callees = callees,
-                     .takes_steps = picture->uses_steps, .shares_steps = picture->body->symbol_is_global[OW_SYMBOL_STEPS]};
+    Writer writer = {.emitter = emitter,
+                     .picture = picture,
+                     .code = code,
+                     .out = emitter->code,
+                     .arguments = arguments,
+                     .tables = tables,
+                     .callees = callees,
+                     .takes_steps = picture->uses_steps,
+                     .shares_steps = picture->body->symbol_is_global[OW_SYMBOL_STEPS]};
     emitter->shader.uses_derivatives |= picture->body->uses_derivatives;
     emitter->shader.needs_fragment_stage |= picture->body->needs_fragment_stage;
     char *key = write_callees(&writer, mode);
@@ -347,8 +394,10 @@ const char *ow_emit_node(OwEmitter *emitter, const OwPicture *picture, OwMode mo
     }
     g_autoptr(GString) call = g_string_new(writer.prefix);
     g_string_append(call, writer.takes_steps ? "(uv, uv_steps" : "(uv");
-    OW_EACH(i, picture->arguments)
-        if (is_parameter(&picture->arguments.items[i])) g_string_append(g_string_append(call, ", "), argument_text(&writer, &picture->arguments.items[i], read_names));
+    OW_EACH (i, picture->arguments)
+        if (is_parameter(&picture->arguments.items[i]))
+            g_string_append(g_string_append(call, ", "),
+                            argument_text(&writer, &picture->arguments.items[i], read_names));
     g_string_append_c(call, ')');
     return ow_arena_string(emitter->arena, call->str, call->len);
 }

@@ -32,29 +32,37 @@ static int uniform_offset(OwEmitter *emitter, const OwValue *value) {
 }
 
 const char *ow_emit_value(OwEmitter *emitter, const OwValue *value) {
-    bool is_literal = value->kind == OW_VALUE_CONSTANT && (value->scalar != OW_SCALAR_FLOAT || !emitter->plan->options.editable);
-    for (int i = 0; i < value->size; i++) is_literal &= fabs(value->numbers[i]) < (value->scalar == OW_SCALAR_INT ? G_MAXINT32 : G_MAXFLOAT);
+    bool is_literal =
+        value->kind == OW_VALUE_CONSTANT && (value->scalar != OW_SCALAR_FLOAT || !emitter->plan->options.editable);
+    for (int i = 0; i < value->size; i++)
+        is_literal &= fabs(value->numbers[i]) < (value->scalar == OW_SCALAR_INT ? G_MAXINT32 : G_MAXFLOAT);
     if (is_literal && value->scalar == OW_SCALAR_FLOAT) return ow_emit_numbers(emitter, value->numbers, value->size);
     if (is_literal && value->scalar == OW_SCALAR_BOOL) return value->numbers[0] != 0 ? "true" : "false";
     if (is_literal) return ow_arena_printf(emitter->arena, "%d", (int)value->numbers[0]);
     int offset = uniform_offset(emitter, value);
-    const char *slot = ow_arena_printf(emitter->arena, "ow_values[%d].%.*s", offset / 4, value->size, &"xyzw"[offset % 4]);
-    return value->scalar == OW_SCALAR_FLOAT ? slot : ow_arena_printf(emitter->arena, "%s(%s)", ow_formula_type_name(value->scalar, 1), slot);
+    const char *slot =
+        ow_arena_printf(emitter->arena, "ow_values[%d].%.*s", offset / 4, value->size, &"xyzw"[offset % 4]);
+    return value->scalar == OW_SCALAR_FLOAT
+               ? slot
+               : ow_arena_printf(emitter->arena, "%s(%s)", ow_formula_type_name(value->scalar, 1), slot);
 }
 
 const char *ow_emit_stops(OwEmitter *emitter, const OwStops *stops, const char *wanted) {
     OwValues *values = emitter->plan->scene->values;
     bool is_opaque = true;
-    OW_EACH(i, *stops) is_opaque &= ow_value_is_opaque(stops->items[i].color);
-    const char *weigh = is_opaque ? "" : ow_emit_shared(emitter, "premultiply"), *unweigh = is_opaque ? "" : ow_emit_shared(emitter, "unpremultiply");
+    OW_EACH (i, *stops) is_opaque &= ow_value_is_opaque(stops->items[i].color);
+    const char *weigh = is_opaque ? "" : ow_emit_shared(emitter, "premultiply"),
+               *unweigh = is_opaque ? "" : ow_emit_shared(emitter, "unpremultiply");
     const char *name = ow_emit_name(emitter, wanted);
     g_string_append_printf(emitter->code, "vec4 %s(float at) {\n    vec4 color = %s(%s);\n", name, weigh,
                            stops->count ? ow_emit_value(emitter, stops->items[0].color) : "vec4(0.0)");
     for (int i = 1; i < stops->count; i++) {
         const OwValue *from = stops->items[i - 1].position;
-        const OwValue *span = ow_value_binary(values, ow_value_binary(values, stops->items[i].position, "-", from), "max", ow_value_float(values, 1e-6));
+        const OwValue *span = ow_value_binary(values, ow_value_binary(values, stops->items[i].position, "-", from),
+                                              "max", ow_value_float(values, 1e-6));
         const char *color = ow_emit_value(emitter, stops->items[i].color), *start = ow_emit_value(emitter, from);
-        g_string_append_printf(emitter->code, "    color = mix(color, %s(%s), clamp((at - (%s)) * %s, 0.0, 1.0));\n", weigh, color, start,
+        g_string_append_printf(emitter->code, "    color = mix(color, %s(%s), clamp((at - (%s)) * %s, 0.0, 1.0));\n",
+                               weigh, color, start,
                                ow_emit_value(emitter, ow_value_binary(values, ow_value_float(values, 1), "/", span)));
     }
     g_string_append_printf(emitter->code, "    return %s(color);\n}\n\n", unweigh);
@@ -63,7 +71,8 @@ const char *ow_emit_stops(OwEmitter *emitter, const OwStops *stops, const char *
 
 const char *ow_emit_palette(OwEmitter *emitter, const OwPalette *palette, const char *wanted) {
     const char *fetch = palette ? ow_arena_printf(emitter->arena, "texelFetch(%s, ivec2(index %% %d, index / %d), 0)",
-                                                  ow_emit_sampler(emitter, (OwSampler){.palette = palette}, wanted), OW_PALETTE_ROW, OW_PALETTE_ROW)
+                                                  ow_emit_sampler(emitter, (OwSampler){.palette = palette}, wanted),
+                                                  OW_PALETTE_ROW, OW_PALETTE_ROW)
                                 : "vec4(0.0)";
     const char *name = ow_emit_name(emitter, wanted);
     g_string_append_printf(emitter->code, "vec4 %s(int index) {\n    return %s;\n}\n\n", name, fetch);
@@ -72,5 +81,6 @@ const char *ow_emit_palette(OwEmitter *emitter, const OwPalette *palette, const 
 
 const char *ow_emit_palette_color(OwEmitter *emitter, const OwPalette *palette, int index) {
     const uint8_t *color = palette->colors[index];
-    return ow_arena_printf(emitter->arena, "(vec4(%d.0, %d.0, %d.0, %d.0) / 255.0)", color[0], color[1], color[2], color[3]);
+    return ow_arena_printf(emitter->arena, "(vec4(%d.0, %d.0, %d.0, %d.0) / 255.0)", color[0], color[1], color[2],
+                           color[3]);
 }

@@ -22,22 +22,27 @@ static void list_nodes(const OwShader *shader, GString *out) {
     for (int i = shader->pictures.count - 1; i >= 0; i--) {
         const OwPicture *picture = shader->pictures.items[i];
         if (picture->kind == OW_PICTURE_FLAT || !g_hash_table_add(listed, (void *)picture->node)) continue;
-        append_name(g_string_append(out, g_hash_table_size(listed) == 1 ? "  nodes: " : ", "), ow_picture_name(picture));
+        append_name(g_string_append(out, g_hash_table_size(listed) == 1 ? "  nodes: " : ", "),
+                    ow_picture_name(picture));
     }
     if (g_hash_table_size(listed)) g_string_append_c(out, '\n');
 }
 
 void ow_plan_explain(const OwPlan *plan, bool glsl, GString *out) {
-    g_string_append_printf(out, "%dx%d in %d pass%s\n", plan->scene->width, plan->scene->height, plan->passes.count, plan->passes.count == 1 ? "" : "es");
-    OW_EACH(i, plan->passes) {
+    g_string_append_printf(out, "%dx%d in %d pass%s\n", plan->scene->width, plan->scene->height, plan->passes.count,
+                           plan->passes.count == 1 ? "" : "es");
+    OW_EACH (i, plan->passes) {
         const OwPass *pass = plan->passes.items[i];
         g_string_append_printf(out, "\npass %d, \"", i + 1);
         append_name(out, ow_picture_name(pass->kind == OW_PASS_MEMORY ? pass->picture : pass->root));
-        g_string_append_printf(out, "\": %s\n  %s; %s\n  cost: about %.0f operations a pixel, %.0f in the code\n", REASONS[pass->kind], STORAGE[pass->storage],
-                               plan->options.no_optimize ? "drawn each frame" : RATES[pass->picture->rate], pass->cost.work, pass->cost.size);
+        g_string_append_printf(out, "\": %s\n  %s; %s\n  cost: about %.0f operations a pixel, %.0f in the code\n",
+                               REASONS[pass->kind], STORAGE[pass->storage],
+                               plan->options.no_optimize ? "drawn each frame" : RATES[pass->picture->rate],
+                               pass->cost.work, pass->cost.size);
         list_nodes(&pass->shader, out);
-        OW_EACH(k, pass->shader.samplers)
-            if (pass->shader.samplers.items[k].pass) g_string_append_printf(out, "  reads pass %d\n", pass->shader.samplers.items[k].pass->index + 1);
+        OW_EACH (k, pass->shader.samplers)
+            if (pass->shader.samplers.items[k].pass)
+                g_string_append_printf(out, "  reads pass %d\n", pass->shader.samplers.items[k].pass->index + 1);
         if (glsl) g_string_append_printf(out, "\n#version 330 core\n\n%s", pass->shader.code);
     }
 }

@@ -18,7 +18,8 @@ static OwSubject subject_of(const OwInstance *instance, int index) {
 static bool refuse(const OwInstance *instance, int index, OwPlace place, const char *reason) {
     const OwNode *node = instance->at.node;
     if (!place.text) place = node->given[index].place.text ? node->given[index].place : node->place;
-    return ow_error(instance->lowering->errors, place, "%s: %s", ow_subject_text(instance->lowering, subject_of(instance, index)), reason);
+    return ow_error(instance->lowering->errors, place, "%s: %s",
+                    ow_subject_text(instance->lowering, subject_of(instance, index)), reason);
 }
 
 static OwOperand operand_of(const OwInstance *instance, int index, OwContext context) {
@@ -26,7 +27,9 @@ static OwOperand operand_of(const OwInstance *instance, int index, OwContext con
 }
 
 static const char *path_of(OwLowering *lowering, const OwGiven *given) {
-    return *given->text ? ow_path_resolve(lowering->arena, given->place.text ? given->place.text->path : NULL, given->text) : "";
+    return *given->text
+               ? ow_path_resolve(lowering->arena, given->place.text ? given->place.text->path : NULL, given->text)
+               : "";
 }
 
 static const OwValue *value_of(OwOperand operand) {
@@ -36,17 +39,27 @@ static const OwValue *value_of(OwOperand operand) {
 static bool settle_number(OwInstance *instance, int index, OwOperand operand) {
     const OwInput *input = input_of(instance, index);
     OwSettled *settled = &instance->inputs[index];
-    const OwValue *value = ow_value_convert(instance->lowering->values, value_of(operand), ow_input_scalar(input->type), ow_input_size(input->type));
-    if (!value && instance->at.node->type->painter) return refuse(instance, index, (OwPlace){0}, "this must be the same for every pixel, so it cannot take a picture");
+    const OwValue *value = ow_value_convert(instance->lowering->values, value_of(operand), ow_input_scalar(input->type),
+                                            ow_input_size(input->type));
+    if (!value && instance->at.node->type->painter)
+        return refuse(instance, index, (OwPlace){0},
+                      "this must be the same for every pixel, so it cannot take a picture");
     settled->value = value;
     settled->picture = value ? NULL : operand.picture;
     // A range is only a slider's, but for numbers that shape a pass.
-    if (!value || !input->is_fixed || (value->numbers[0] >= input->min && value->numbers[0] <= input->max && value->rate == OW_RATE_CONSTANT)) return true;
+    if (!value || !input->is_fixed ||
+        (value->numbers[0] >= input->min && value->numbers[0] <= input->max && value->rate == OW_RATE_CONSTANT))
+        return true;
     OwValues *values = instance->lowering->values;
     if (value->rate == OW_RATE_CONSTANT)
-        return refuse(instance, index, (OwPlace){0}, ow_arena_printf(instance->lowering->arena, "%g is outside the range %g to %g", value->numbers[0], input->min, input->max));
-    if (isfinite(input->min)) value = ow_value_binary(values, value, "max", ow_value_constant(values, value->scalar, 1, &input->min));
-    settled->value = isfinite(input->max) ? ow_value_binary(values, value, "min", ow_value_constant(values, value->scalar, 1, &input->max)) : value;
+        return refuse(instance, index, (OwPlace){0},
+                      ow_arena_printf(instance->lowering->arena, "%g is outside the range %g to %g", value->numbers[0],
+                                      input->min, input->max));
+    if (isfinite(input->min))
+        value = ow_value_binary(values, value, "max", ow_value_constant(values, value->scalar, 1, &input->min));
+    settled->value = isfinite(input->max) ? ow_value_binary(values, value, "min",
+                                                            ow_value_constant(values, value->scalar, 1, &input->max))
+                                          : value;
     return true;
 }
 
@@ -57,31 +70,40 @@ static bool settle_plain(OwInstance *instance, int index) {
     if (!ow_operand_ok(operand)) return false;
     if (input->type < OW_INPUT_ENUM) return settle_number(instance, index, operand);
     settled->text = input->type == OW_INPUT_FILE ? path_of(instance->lowering, operand.given) : operand.given->text;
-    if (input->type == OW_INPUT_ENUM) settled->value = ow_value_int(instance->lowering->values, ow_input_choice(input, settled->text));
+    if (input->type == OW_INPUT_ENUM)
+        settled->value = ow_value_int(instance->lowering->values, ow_input_choice(input, settled->text));
     if (input->type == OW_INPUT_FILE && !*settled->text) settled->text = NULL;
     return true;
 }
 
 static const OwValue *list_item_value(OwInstance *instance, int index, OwScope *scope, const OwGiven *item, int size) {
-    OwOperand operand = ow_lower_given(instance->lowering, scope, item, instance->at.context, subject_of(instance, index));
+    OwOperand operand =
+        ow_lower_given(instance->lowering, scope, item, instance->at.context, subject_of(instance, index));
     if (ow_operand_ok(operand) && !value_of(operand))
-        refuse(instance, index, item->place, size == 1 ? "a stop's position is a number" : "expected a colour such as \"#ff8000\", the same for every pixel");
+        refuse(instance, index, item->place,
+               size == 1 ? "a stop's position is a number"
+                         : "expected a colour such as \"#ff8000\", the same for every pixel");
     return ow_value_convert(instance->lowering->values, value_of(operand), OW_SCALAR_FLOAT, size);
 }
 
 static bool settle_stops(OwInstance *instance, int index, OwOperand operand) {
     OwSettled *settled = &instance->inputs[index];
     const OwGiven *list = operand.given;
-    if (list->count > MOST_STOPS) return refuse(instance, index, list->place, "there are more stops than the limit of 256");
+    if (list->count > MOST_STOPS)
+        return refuse(instance, index, list->place, "there are more stops than the limit of 256");
     settled->is_given = list->count > 0;
     for (const OwGiven *item = list->items; item < list->items + list->count; item++) {
-        if (item->count != 2 || !item->items) return refuse(instance, index, item->place, "a stop is [position, colour]");
-        OwStop stop = {list_item_value(instance, index, operand.scope, &item->items[0], 1), list_item_value(instance, index, operand.scope, &item->items[1], 4)};
+        if (item->count != 2 || !item->items)
+            return refuse(instance, index, item->place, "a stop is [position, colour]");
+        OwStop stop = {list_item_value(instance, index, operand.scope, &item->items[0], 1),
+                       list_item_value(instance, index, operand.scope, &item->items[1], 4)};
         if (!stop.position || !stop.color) return false;
         OW_PUSH(instance->lowering->arena, settled->stops, stop);
         // Fixed stops may be written in any order.
         for (OwStop *at = &settled->stops.items[settled->stops.count - 1]; at > settled->stops.items; at--) {
-            if (stop.position->rate || at[-1].position->rate || at[-1].position->numbers[0] <= stop.position->numbers[0]) break;
+            if (stop.position->rate || at[-1].position->rate ||
+                at[-1].position->numbers[0] <= stop.position->numbers[0])
+                break;
             at[0] = at[-1];
             at[-1] = stop;
         }
@@ -99,7 +121,9 @@ static const OwPalette *list_palette(OwInstance *instance, int index, OwOperand 
     *palette = (OwPalette){list->count, ow_arena_alloc(instance->lowering->arena, 4 * (size_t)list->count)};
     for (int i = 0; i < list->count; i++) {
         const OwValue *color = list_item_value(instance, index, operand.scope, &list->items[i], 4);
-        if (!color || (!ow_lowering_freeze(instance->lowering, color) && !refuse(instance, index, list->items[i].place, "a palette's colours cannot be animated"))) return NULL;
+        if (!color || (!ow_lowering_freeze(instance->lowering, color) &&
+                       !refuse(instance, index, list->items[i].place, "a palette's colours cannot be animated")))
+            return NULL;
         for (int k = 0; k < 4; k++) palette->colors[i][k] = (uint8_t)lround(255 * fmin(fmax(color->numbers[k], 0), 1));
     }
     return palette;
@@ -116,22 +140,26 @@ static bool settle_palette(OwInstance *instance, int index, OwOperand operand) {
     } else if (operand.given->kind == OW_GIVEN_LIST) {
         settled->palette = list_palette(instance, index, operand);
     } else if (*operand.given->text) {
-        settled->palette = ow_palette_get(instance->lowering->assets, path_of(instance->lowering, operand.given), &error);
+        settled->palette =
+            ow_palette_get(instance->lowering->assets, path_of(instance->lowering, operand.given), &error);
     } else {
         settled->is_given = false;
-        return input_of(instance, index)->fallback.kind != OW_GIVEN_NOTHING || refuse(instance, index, (OwPlace){0}, "a palette is needed here");
+        return input_of(instance, index)->fallback.kind != OW_GIVEN_NOTHING ||
+               refuse(instance, index, (OwPlace){0}, "a palette is needed here");
     }
     return error ? refuse(instance, index, operand.given->place, error->message) : settled->palette != NULL;
 }
 
-OwPicture *ow_lower_texture(OwLowering *lowering, const OwGiven *path, OwTextureRequest request, OwPicture draft, OwSubject subject) {
+OwPicture *ow_lower_texture(OwLowering *lowering, const OwGiven *path, OwTextureRequest request, OwPicture draft,
+                            OwSubject subject) {
     g_autoptr(GError) error = NULL;
     request.path = path_of(lowering, path);
     request.alpha_is_data = draft.alpha_is_data;
     if (!draft.texture) draft.texture = ow_texture_get(lowering->assets, &request, &error);
     if (error) {
         OwPlace place = path->place.text || !draft.node ? path->place : draft.node->place;
-        ow_error(lowering->errors, place, "%s%s%s", subject.input ? ow_subject_text(lowering, subject) : "", subject.input ? ": " : "", error->message);
+        ow_error(lowering->errors, place, "%s%s%s", subject.input ? ow_subject_text(lowering, subject) : "",
+                 subject.input ? ": " : "", error->message);
         return NULL;
     }
     draft.kind = OW_PICTURE_TEXTURE;
@@ -147,11 +175,16 @@ static bool setting_is(const OwInstance *instance, const char *setting, const ch
 }
 
 static OwPicture sampled_draft(const OwInstance *instance, const OwInput *input) {
-    bool repeats = setting_is(instance, input->wrap, "repeat") || (setting_is(instance, input->wrap, "auto") && instance->at.context.repeats);
+    bool repeats = setting_is(instance, input->wrap, "repeat") ||
+                   (setting_is(instance, input->wrap, "auto") && instance->at.context.repeats);
     return (OwPicture){
         .node = instance->at.node,
-        .wrap = repeats ? OW_WRAP_REPEAT : setting_is(instance, input->wrap, "mirror") ? OW_WRAP_MIRROR : OW_WRAP_CLAMP,
-        .filter = setting_is(instance, input->filter, "nearest") ? OW_FILTER_NEAREST : setting_is(instance, input->filter, "linear") ? OW_FILTER_LINEAR : OW_FILTER_SMOOTH,
+        .wrap = repeats                                       ? OW_WRAP_REPEAT
+                : setting_is(instance, input->wrap, "mirror") ? OW_WRAP_MIRROR
+                                                              : OW_WRAP_CLAMP,
+        .filter = setting_is(instance, input->filter, "nearest")  ? OW_FILTER_NEAREST
+                  : setting_is(instance, input->filter, "linear") ? OW_FILTER_LINEAR
+                                                                  : OW_FILTER_SMOOTH,
         .alpha_is_data = setting_is(instance, input->alpha, "data"),
     };
 }
@@ -161,9 +194,11 @@ static int fixed_count(OwInstance *instance, int index, OwHint hint, int most) {
     const OwFormula *formula = input_of(instance, index)->hints[hint];
     if (!formula) return 1;
     const OwValue *value = ow_term_value(ow_instance_evaluate(instance, formula));
-    int named = formula->kind == OW_FORMULA_NAME ? ow_input_find(&instance->at.node->type->inputs, formula->token->text) : -1;
+    int named =
+        formula->kind == OW_FORMULA_NAME ? ow_input_find(&instance->at.node->type->inputs, formula->token->text) : -1;
     if (value && ow_lowering_freeze(instance->lowering, value)) return (int)fmin(fmax(value->numbers[0], 1), most);
-    return refuse(instance, named >= 0 ? named : index, (OwPlace){0}, "this shapes a pass, so it cannot be animated or a picture");
+    return refuse(instance, named >= 0 ? named : index, (OwPlace){0},
+                  "this shapes a pass, so it cannot be animated or a picture");
 }
 
 static bool settle_texture(OwInstance *instance, int index, OwOperand operand) {
@@ -172,8 +207,11 @@ static bool settle_texture(OwInstance *instance, int index, OwOperand operand) {
     OwSettled *settled = &instance->inputs[index];
     settled->is_given = *operand.given->text;
     if (!settled->is_given) {
-        settled->picture = ow_picture_flat(&lowering->scene->pictures, lowering->values, ow_value_constant(lowering->values, OW_SCALAR_FLOAT, 4, (double[4]){0}), instance->at.node);
-        return input->fallback.kind != OW_GIVEN_NOTHING || refuse(instance, index, operand.given->place, "a file is needed here");
+        settled->picture =
+            ow_picture_flat(&lowering->scene->pictures, lowering->values,
+                            ow_value_constant(lowering->values, OW_SCALAR_FLOAT, 4, (double[4]){0}), instance->at.node);
+        return input->fallback.kind != OW_GIVEN_NOTHING ||
+               refuse(instance, index, operand.given->place, "a file is needed here");
     }
     OwPicture draft = sampled_draft(instance, input);
     draft.has_layers = input->type != OW_INPUT_TEXTURE;
@@ -200,25 +238,31 @@ static bool settle_table(OwInstance *instance, int index) {
     OwOperand operand = operand_of(instance, index, instance->at.context);
     OwInputType type = input_of(instance, index)->type;
     if (!ow_operand_ok(operand)) return false;
-    return (type == OW_INPUT_GRADIENT ? settle_stops : type == OW_INPUT_PALETTE ? settle_palette : settle_texture)(instance, index, operand);
+    return (type == OW_INPUT_GRADIENT  ? settle_stops
+            : type == OW_INPUT_PALETTE ? settle_palette
+                                       : settle_texture)(instance, index, operand);
 }
 
 // False after an error; `value` stays NULL when there is no such hint.
 static bool hinted_value(OwInstance *instance, int index, OwHint hint, int size, const OwValue **value) {
     const OwFormula *formula = input_of(instance, index)->hints[hint];
-    *value = ow_value_convert(instance->lowering->values, ow_term_value(ow_instance_evaluate(instance, formula)), OW_SCALAR_FLOAT, size);
-    return !formula || *value || refuse(instance, index, (OwPlace){0}, "its time and size must be the same for every pixel");
+    *value = ow_value_convert(instance->lowering->values, ow_term_value(ow_instance_evaluate(instance, formula)),
+                              OW_SCALAR_FLOAT, size);
+    return !formula || *value ||
+           refuse(instance, index, (OwPlace){0}, "its time and size must be the same for every pixel");
 }
 
 static const OwValue *whole_texels(OwValues *values, const OwValue *resolution) {
-    resolution = ow_value_binary(values, ow_value_apply(values, ow_operation_find("round", 1), &resolution), "max", ow_value_float(values, 1));
+    resolution = ow_value_binary(values, ow_value_apply(values, ow_operation_find("round", 1), &resolution), "max",
+                                 ow_value_float(values, 1));
     return ow_value_binary(values, resolution, "min", ow_value_float(values, OW_MAX_PICTURE_SIDE));
 }
 
 static OwPicture *remember_frame(OwInstance *instance, int index, OwPicture draft, OwContext upstream) {
     OwLowering *lowering = instance->lowering;
     if (upstream.clock) {
-        refuse(instance, index, instance->at.node->place, "this keeps the previous frame, so its time cannot be shifted or remapped");
+        refuse(instance, index, instance->at.node->place,
+               "this keeps the previous frame, so its time cannot be shifted or remapped");
         return NULL;
     }
     // Readers in every context share one memory, which is what ends a cycle.
@@ -251,7 +295,8 @@ static bool settle_image(OwInstance *instance, int index) {
     const OwInput *input = input_of(instance, index);
     const OwValue *time, *raster, *buffer;
     int detail = fixed_count(instance, index, OW_HINT_DETAIL, MOST_DETAIL);
-    if (!detail || !hinted_value(instance, index, OW_HINT_TIME, 1, &time) || !hinted_value(instance, index, OW_HINT_RASTER, 2, &raster) ||
+    if (!detail || !hinted_value(instance, index, OW_HINT_TIME, 1, &time) ||
+        !hinted_value(instance, index, OW_HINT_RASTER, 2, &raster) ||
         !hinted_value(instance, index, OW_HINT_BUFFER, 2, &buffer))
         return false;
     if (ow_value_is(raster, 0)) raster = NULL;
@@ -265,13 +310,17 @@ static bool settle_image(OwInstance *instance, int index) {
     sampled.is_buffer = buffer != NULL;
     sampled.stays_premultiplied = input->is_premultiplied;
     sampled.resolution = whole_texels(lowering->values, buffer ? buffer : raster ? raster : lowering->top.resolution);
-    if (buffer && !ow_lowering_freeze(lowering, buffer)) return refuse(instance, index, (OwPlace){0}, "a buffer's size cannot be animated");
-    if (buffer) sampled.resolution = ow_value_constant(lowering->values, OW_SCALAR_FLOAT, 2, sampled.resolution->numbers);
+    if (buffer && !ow_lowering_freeze(lowering, buffer))
+        return refuse(instance, index, (OwPlace){0}, "a buffer's size cannot be animated");
+    if (buffer)
+        sampled.resolution = ow_value_constant(lowering->values, OW_SCALAR_FLOAT, 2, sampled.resolution->numbers);
     if (buffer) upstream = (OwContext){.clock = upstream.clock, .resolution = sampled.resolution, .detail = 1};
 
     OwPicture *picture = input->is_previous ? remember_frame(instance, index, sampled, upstream)
-                                            : ow_operand_picture(lowering, operand_of(instance, index, upstream), instance->at.node, upstream);
-    instance->inputs[index].picture = picture && !input->is_previous && (buffer || raster) ? draw_first(instance, picture, sampled) : picture;
+                                            : ow_operand_picture(lowering, operand_of(instance, index, upstream),
+                                                                 instance->at.node, upstream);
+    instance->inputs[index].picture =
+        picture && !input->is_previous && (buffer || raster) ? draw_first(instance, picture, sampled) : picture;
     return picture != NULL;
 }
 
@@ -279,7 +328,7 @@ bool ow_instance_settle(OwInstance *instance) {
     const OwNode *node = instance->at.node;
     bool ok = true;
     for (int round = 0; round < 3 && ok; round++) {
-        OW_EACH(i, node->type->inputs) {
+        OW_EACH (i, node->type->inputs) {
             OwInputType type = input_of(instance, i)->type;
             if (round != (type <= OW_INPUT_TEXT ? 0 : type != OW_INPUT_IMAGE ? 1 : 2)) continue;
             instance->inputs[i].is_given = node->given[i].kind != OW_GIVEN_NOTHING;

@@ -8,7 +8,7 @@
 typedef struct OwScope {
     const OwGraph *graph;
     struct OwScope *parent;
-    const OwNode *node;  // in the parent
+    const OwNode *node;   // in the parent
     double width, height; // in px
     double fps, duration;
     OwScript *script;
@@ -89,7 +89,8 @@ void *ow_lowering_recall(const OwLowering *lowering, OwAddress address);
 void *ow_lowering_remember(OwLowering *lowering, OwAddress address, const void *result, size_t size);
 const char *ow_subject_text(OwLowering *lowering, OwSubject subject);
 // What is written at `given` in `scope`.
-OwOperand ow_lower_given(OwLowering *lowering, OwScope *scope, const OwGiven *given, OwContext context, OwSubject subject);
+OwOperand ow_lower_given(OwLowering *lowering, OwScope *scope, const OwGiven *given, OwContext context,
+                         OwSubject subject);
 // The same for a node's input, or its default, checked against the input's type.
 OwOperand ow_lower_input(OwLowering *lowering, OwScope *scope, const OwNode *node, int index, OwContext context);
 // A param as it was given, before any `update`.
@@ -105,7 +106,8 @@ const OwValue *ow_scope_builtin(OwLowering *lowering, const OwScope *scope, OwCo
 const OwClock *ow_scope_clock(OwLowering *lowering, OwScope *scope, const OwValue *time, const OwClock *outer);
 // Runs the scope's script, once. It must have succeeded before the calls below.
 bool ow_scope_start(OwLowering *lowering, OwScope *scope);
-const OwValue *ow_scope_lua(OwLowering *lowering, OwScope *scope, const OwGiven *given, OwContext context, OwSubject subject);
+const OwValue *ow_scope_lua(OwLowering *lowering, OwScope *scope, const OwGiven *given, OwContext context,
+                            OwSubject subject);
 // A param as wires see it, after `update`.
 OwOperand ow_scope_param(OwLowering *lowering, OwScope *scope, int index, OwContext context);
 
@@ -130,7 +132,8 @@ typedef struct {
 } OwInstance;
 
 bool ow_instance_settle(OwInstance *instance);
-OwPicture *ow_lower_texture(OwLowering *lowering, const OwGiven *path, OwTextureRequest request, OwPicture draft, OwSubject subject);
+OwPicture *ow_lower_texture(OwLowering *lowering, const OwGiven *path, OwTextureRequest request, OwPicture draft,
+                            OwSubject subject);
 
 // node.c
 OwTerm ow_instance_evaluate(OwInstance *instance, const OwFormula *formula);

@@ -17,14 +17,17 @@ static double sheet_seconds(const OwTexture *texture) {
 // How many cells a sheet with uneven durations is ahead of an even one, at its input's "time".
 static const OwValue *sheet_lag(OwInstance *instance, int input, const OwTexture *texture) {
     OwLowering *lowering = instance->lowering;
-    const OwValue *time = ow_term_value(ow_instance_evaluate(instance, type_of(instance)->inputs.items[input].hints[OW_HINT_TIME]));
+    const OwValue *time =
+        ow_term_value(ow_instance_evaluate(instance, type_of(instance)->inputs.items[input].hints[OW_HINT_TIME]));
     double seconds = sheet_seconds(texture), start = 0;
     if (!time || seconds <= 0) return ow_value_float(lowering->values, 0);
     OwCurve *curve = OW_NEW(lowering->arena, OwCurve);
     curve->size = 1;
     for (int i = 0; i <= texture->layers; start += i < texture->layers ? texture->durations[i] : 0, i++)
-        OW_PUSH(lowering->arena, curve->keys, (OwKey){start, {i - start * texture->layers / seconds}, ow_ease_find("linear")});
-    return ow_value_keys(lowering->values, curve, ow_value_binary(lowering->values, time, "mod", ow_value_float(lowering->values, seconds)));
+        OW_PUSH(lowering->arena, curve->keys,
+                (OwKey){start, {i - start * texture->layers / seconds}, ow_ease_find("linear")});
+    return ow_value_keys(lowering->values, curve,
+                         ow_value_binary(lowering->values, time, "mod", ow_value_float(lowering->values, seconds)));
 }
 
 static const OwValue *property_of(OwInstance *instance, const OwSymbol *symbol) {
@@ -33,27 +36,36 @@ static const OwValue *property_of(OwInstance *instance, const OwSymbol *symbol) 
     const OwPicture *picture = settled->picture;
     const OwTexture *texture = picture ? picture->texture : NULL;
     bool is_opaque = picture ? picture->is_opaque : settled->stops.count > 0;
-    OW_EACH(i, settled->stops) is_opaque &= ow_value_is_opaque(settled->stops.items[i].color);
+    OW_EACH (i, settled->stops) is_opaque &= ow_value_is_opaque(settled->stops.items[i].color);
     switch ((OwProperty)symbol->detail) {
     case OW_PROPERTY_GIVEN: return ow_value_bool(values, settled->is_given);
     case OW_PROPERTY_OPAQUE: return ow_value_bool(values, is_opaque);
     case OW_PROPERTY_UNIT: return ow_value_bool(values, picture && picture->is_unit);
-    case OW_PROPERTY_SIZE: return texture ? ow_value_vec2(values, texture->width, texture->height) : ow_value_vec2(values, 1, 1);
-    case OW_PROPERTY_COUNT: return ow_value_int(values, texture ? texture->layers : settled->palette ? settled->palette->count : settled->stops.count);
-    case OW_PROPERTY_FPS: return ow_value_float(values, texture && sheet_seconds(texture) > 0 ? texture->layers / sheet_seconds(texture) : 0);
+    case OW_PROPERTY_SIZE:
+        return texture ? ow_value_vec2(values, texture->width, texture->height) : ow_value_vec2(values, 1, 1);
+    case OW_PROPERTY_COUNT:
+        return ow_value_int(values, texture            ? texture->layers
+                                    : settled->palette ? settled->palette->count
+                                                       : settled->stops.count);
+    case OW_PROPERTY_FPS:
+        return ow_value_float(values,
+                              texture && sheet_seconds(texture) > 0 ? texture->layers / sheet_seconds(texture) : 0);
     case OW_PROPERTY_LAG: return sheet_lag(instance, symbol->input, texture);
     default: {
         int end = symbol->detail == OW_PROPERTY_MAX;
-        return ow_value_constant(values, OW_SCALAR_FLOAT, 3, settled->domain[end] ? settled->domain[end] : (double[]){end, end, end});
+        return ow_value_constant(values, OW_SCALAR_FLOAT, 3,
+                                 settled->domain[end] ? settled->domain[end] : (double[]){end, end, end});
     }
     }
 }
 
 // Wrapping in doubles is what keeps a scroll as exact after a month as at the start.
 static OwTerm wrap_by_period(const OwInstance *instance, const OwSymbol *local, OwTerm term) {
-    OW_EACH(i, type_of(instance)->inputs) {
+    OW_EACH (i, type_of(instance)->inputs) {
         const OwPicture *source = instance->inputs[i].picture;
-        if (g_strcmp0(type_of(instance)->inputs.items[i].repeats, local->name) || !source || !source->period || !ow_term_value(term)) continue;
+        if (g_strcmp0(type_of(instance)->inputs.items[i].repeats, local->name) || !source || !source->period ||
+            !ow_term_value(term))
+            continue;
         OwValues *values = instance->lowering->values;
         term.value = ow_value_binary(values, term.value, "mod", ow_value_float(values, source->period));
     }
@@ -66,7 +78,8 @@ static OwTerm local_term(OwInstance *instance, const OwSymbol *local) {
     OwTerm term = ow_instance_evaluate(instance, local->formula);
     // What GLSL would not assign stays in the shader, so that the driver reports it.
     bool is_assignable = term.value && term.value->size == local->size &&
-                         (term.value->scalar == local->scalar || (term.value->scalar == OW_SCALAR_INT && local->scalar == OW_SCALAR_FLOAT));
+                         (term.value->scalar == local->scalar ||
+                          (term.value->scalar == OW_SCALAR_INT && local->scalar == OW_SCALAR_FLOAT));
     if (!is_assignable) return (OwTerm){0};
     term.value = ow_value_convert(instance->lowering->values, term.value, local->scalar, local->size);
     return instance->locals[local->index] = wrap_by_period(instance, local, term);
@@ -76,7 +89,9 @@ static OwTerm symbol_term(OwInstance *instance, const OwSymbol *symbol) {
     OwLowering *lowering = instance->lowering;
     switch (symbol->kind) {
     case OW_SYMBOL_UV: return ow_term_uv(lowering->values);
-    case OW_SYMBOL_BUILTIN: return (OwTerm){.value = ow_scope_builtin(lowering, instance->at.scope, instance->at.context, (OwBuiltin)symbol->detail)};
+    case OW_SYMBOL_BUILTIN:
+        return (OwTerm){
+            .value = ow_scope_builtin(lowering, instance->at.scope, instance->at.context, (OwBuiltin)symbol->detail)};
     case OW_SYMBOL_INPUT: return (OwTerm){.value = instance->inputs[symbol->input].value};
     case OW_SYMBOL_PROPERTY: return (OwTerm){.value = property_of(instance, symbol)};
     case OW_SYMBOL_CHOICE: return (OwTerm){.value = ow_value_int(lowering->values, symbol->detail)};
@@ -101,7 +116,8 @@ OwTerm ow_instance_evaluate(OwInstance *instance, const OwFormula *formula) {
 }
 
 static const OwValue *hinted(OwInstance *instance, const OwFormula *formula, int size) {
-    return ow_value_convert(instance->lowering->values, ow_term_value(ow_instance_evaluate(instance, formula)), OW_SCALAR_FLOAT, size);
+    return ow_value_convert(instance->lowering->values, ow_term_value(ow_instance_evaluate(instance, formula)),
+                            OW_SCALAR_FLOAT, size);
 }
 
 static bool holds(OwInstance *instance, const OwFormula *formula) {
@@ -111,7 +127,7 @@ static bool holds(OwInstance *instance, const OwFormula *formula) {
 static const OwBody *settle_body(OwInstance *instance) {
     const OwCode *code = type_of(instance)->code;
     g_autofree char *outcomes = g_malloc0((size_t)code->branches.count + 1);
-    OW_EACH(i, code->branches) {
+    OW_EACH (i, code->branches) {
         const OwValue *condition = ow_term_value(ow_instance_evaluate(instance, code->branches.items[i].condition));
         bool is_settled = condition && condition->scalar == OW_SCALAR_BOOL && condition->rate == OW_RATE_CONSTANT;
         outcomes[i] = (char)(!is_settled ? '?' : ow_value_is(condition, 1) ? '1' : '0');
@@ -125,12 +141,13 @@ static bool *needed_symbols(OwInstance *instance, const OwBody *body, bool *loca
     bool *is_needed = g_memdup2(body->symbol_is_used, (size_t)code->symbols.count);
     for (int i = code->symbols.count - 1; i >= 0 && code->symbols.items[i]->kind == OW_SYMBOL_LOCAL; i--) {
         const OwSymbol *local = code->symbols.items[i];
-        if (!local->statement.begin || body->states[local->statement.begin - code->tokens.begin] != OW_TOKEN_LIVE) continue;
+        if (!local->statement.begin || body->states[local->statement.begin - code->tokens.begin] != OW_TOKEN_LIVE)
+            continue;
         // Even an unused one stays unless it is known to be sound, so that a mistake in it is reported.
         OwTerm term = local_term(instance, local);
         local_is_kept[i] = !term.value || (is_needed[i] && (term.du || ow_token_is(local->statement.begin, "const")));
         OW_TOKEN_EACH(token, local->statement)
-            if (local_is_kept[i] && ow_code_symbol(code, token)) is_needed[ow_code_symbol(code, token)->index] = true;
+        if (local_is_kept[i] && ow_code_symbol(code, token)) is_needed[ow_code_symbol(code, token)->index] = true;
     }
     return is_needed;
 }
@@ -138,8 +155,12 @@ static bool *needed_symbols(OwInstance *instance, const OwBody *body, bool *loca
 static OwRead read_of(OwInstance *instance, int index, const OwSite *site, OwCost repeats) {
     const OwInput *input = &type_of(instance)->inputs.items[index];
     const OwValue *gain = hinted(instance, input->hints[OW_HINT_GAIN], 1);
-    OwRead read = {.source = instance->inputs[index].picture, .site = site, .is_here = !site || site->is_here, .is_layer = input->is_layer,
-                   .is_within = holds(instance, input->hints[OW_HINT_WITHIN]), .repeats = {1, 1},
+    OwRead read = {.source = instance->inputs[index].picture,
+                   .site = site,
+                   .is_here = !site || site->is_here,
+                   .is_layer = input->is_layer,
+                   .is_within = holds(instance, input->hints[OW_HINT_WITHIN]),
+                   .repeats = {1, 1},
                    .gain = gain && gain->rate == OW_RATE_CONSTANT ? gain->numbers[0] : INFINITY};
     if (!site || read.is_here) return read;
     read.repeats = repeats;
@@ -156,9 +177,10 @@ static void add_reads(OwInstance *instance, OwPicture *draft, const OwSymbol *sy
     const OwCode *code = draft->body->code;
     bool has_argument = false;
     int first = draft->reads.count;
-    OW_EACH(i, code->sites) {
+    OW_EACH (i, code->sites) {
         const OwSite *site = &code->sites.items[i];
-        if (site->symbol != symbol || draft->body->site_repeats[i].size == 0 || (site->is_here && has_argument)) continue;
+        if (site->symbol != symbol || draft->body->site_repeats[i].size == 0 || (site->is_here && has_argument))
+            continue;
         if (site->is_here) OW_PUSH(arena, draft->arguments, (OwArgument){.symbol = symbol, .read = draft->reads.count});
         has_argument |= site->is_here;
         OwRead read = read_of(instance, symbol->input, site, draft->body->site_repeats[i]);
@@ -189,7 +211,7 @@ static void add_argument(OwInstance *instance, OwPicture *draft, const OwSymbol 
 // The node's one colour, when all that is left of it is `return formula;` and that does not depend on the pixel.
 static const OwValue *flat_result(OwInstance *instance, const OwPicture *draft) {
     const OwCode *code = draft->body->code;
-    OW_EACH(i, draft->reads)
+    OW_EACH (i, draft->reads)
         if (!draft->reads.items[i].source->simplified->color) return NULL;
     for (const OwToken *token = code->entry->block.begin + 1; token < code->entry->block.end; token++) {
         if (draft->body->states[token - code->tokens.begin] != OW_TOKEN_LIVE) continue;
@@ -199,7 +221,8 @@ static const OwValue *flat_result(OwInstance *instance, const OwPicture *draft) 
             continue;
         }
         if (!ow_token_is(token, "return")) return NULL;
-        const OwValue *value = ow_term_value(ow_instance_evaluate(instance, ow_formula_parse(instance->lowering->arena, (OwSpan){token + 1, ow_expression_end(token)})));
+        const OwValue *value = ow_term_value(ow_instance_evaluate(
+            instance, ow_formula_parse(instance->lowering->arena, (OwSpan){token + 1, ow_expression_end(token)})));
         return value && value->size == 4 ? value : NULL;
     }
     return NULL;
@@ -212,22 +235,29 @@ static OwPicture *lower_code(OwInstance *instance) {
     // Locals that hints asked for were worked out before the pictures upstream were known.
     memset(instance->local_is_known, 0, (size_t)code->symbols.count);
     memset(instance->locals, 0, sizeof(OwTerm) * (size_t)code->symbols.count);
-    OW_EACH(i, code->symbols)
+    OW_EACH (i, code->symbols)
         if (code->symbols.items[i]->kind == OW_SYMBOL_LOCAL) local_term(instance, code->symbols.items[i]);
 
     bool *local_is_kept = OW_NEW_ARRAY(lowering->arena, bool, code->symbols.count);
-    OwPicture draft = {.kind = OW_PICTURE_NODE, .node = instance->at.node, .body = settle_body(instance), .local_is_kept = local_is_kept,
-                       .is_opaque = holds(instance, type->facts[OW_FACT_OPAQUE]), .is_unit = holds(instance, type->facts[OW_FACT_UNIT]),
-                       .tiles = holds(instance, type->facts[OW_FACT_TILES]), .bounds = hinted(instance, type->facts[OW_FACT_BOUNDS], 4)};
+    OwPicture draft = {.kind = OW_PICTURE_NODE,
+                       .node = instance->at.node,
+                       .body = settle_body(instance),
+                       .local_is_kept = local_is_kept,
+                       .is_opaque = holds(instance, type->facts[OW_FACT_OPAQUE]),
+                       .is_unit = holds(instance, type->facts[OW_FACT_UNIT]),
+                       .tiles = holds(instance, type->facts[OW_FACT_TILES]),
+                       .bounds = hinted(instance, type->facts[OW_FACT_BOUNDS], 4)};
     g_autofree bool *is_needed = needed_symbols(instance, draft.body, local_is_kept);
     draft.uses_steps = is_needed[OW_SYMBOL_STEPS];
-    OW_EACH(i, code->symbols) {
+    OW_EACH (i, code->symbols) {
         const OwSymbol *symbol = code->symbols.items[i];
-        if ((is_needed[i] || (symbol->is_called && ow_input_is_picture(type->inputs.items[symbol->input].type))) && !local_is_kept[i] && symbol->kind > OW_SYMBOL_STEPS)
+        if ((is_needed[i] || (symbol->is_called && ow_input_is_picture(type->inputs.items[symbol->input].type))) &&
+            !local_is_kept[i] && symbol->kind > OW_SYMBOL_STEPS)
             add_argument(instance, &draft, symbol);
     }
-    OW_EACH(i, type->inputs)
-        if (!draft.same_as && holds(instance, type->inputs.items[i].hints[OW_HINT_IDENTITY])) draft.same_as = instance->inputs[i].picture;
+    OW_EACH (i, type->inputs)
+        if (!draft.same_as && holds(instance, type->inputs.items[i].hints[OW_HINT_IDENTITY]))
+            draft.same_as = instance->inputs[i].picture;
     const OwValue *flat = draft.same_as ? NULL : flat_result(instance, &draft);
     if (flat) draft.same_as = ow_picture_flat(&lowering->scene->pictures, lowering->values, flat, instance->at.node);
     if (draft.same_as) {
@@ -242,26 +272,37 @@ static OwPicture *lower_painter(const OwInstance *instance) {
     const OwNode *node = instance->at.node;
     const OwInputs *inputs = &node->type->inputs;
     OwContext context = instance->at.context;
-    double width = context.resolution->numbers[0] * context.detail, height = context.resolution->numbers[1] * context.detail;
+    double width = context.resolution->numbers[0] * context.detail,
+           height = context.resolution->numbers[1] * context.detail;
     if (fmax(width, height) > OW_MAX_PICTURE_SIDE || width * height > OW_MAX_PICTURE_PIXELS) {
-        ow_error(lowering->errors, node->place, "node \"%s\": its canvas of %.0fx%.0f is over the limit on a picture's size", node->name, width, height);
+        ow_error(lowering->errors, node->place,
+                 "node \"%s\": its canvas of %.0fx%.0f is over the limit on a picture's size", node->name, width,
+                 height);
         return NULL;
     }
     OwPainting *painting = OW_NEW(lowering->arena, OwPainting);
-    *painting = (OwPainting){.painter = node->type->painter, .inputs = OW_NEW_ARRAY(lowering->arena, OwPainterInput, inputs->count),
+    *painting = (OwPainting){.painter = node->type->painter,
+                             .inputs = OW_NEW_ARRAY(lowering->arena, OwPainterInput, inputs->count),
                              .values = OW_NEW_ARRAY(lowering->arena, const OwValue *, inputs->count)};
-    painting->call = (OwPainterCall){painting->inputs, inputs->count, (int)width, (int)height, instance->at.scope->width, instance->at.scope->height};
-    OW_EACH(i, *inputs) {
+    painting->call =
+        (OwPainterCall){painting->inputs,          inputs->count, (int)width, (int)height, instance->at.scope->width,
+                        instance->at.scope->height};
+    OW_EACH (i, *inputs) {
         painting->values[i] = instance->inputs[i].value;
         painting->inputs[i] = (OwPainterInput){.name = inputs->items[i].name, .text = instance->inputs[i].text};
     }
-    OwPicture draft = {.kind = OW_PICTURE_PAINTED, .node = node, .painting = painting, .is_unit = true,
+    OwPicture draft = {.kind = OW_PICTURE_PAINTED,
+                       .node = node,
+                       .painting = painting,
+                       .is_unit = true,
                        .wrap = context.repeats ? OW_WRAP_REPEAT : OW_WRAP_TRANSPARENT,
                        .filter = painting->painter->is_pixelated ? OW_FILTER_NEAREST : OW_FILTER_LINEAR};
     OwPicture *picture = ow_picture_add(&lowering->scene->pictures, &draft);
     if (picture->painting != painting) return picture->painting->state ? picture : NULL;
     g_autoptr(GError) error = NULL;
-    painting->state = ow_arena_defer(lowering->arena, painting->painter->open(ow_painting_call(painting), lowering->assets, &error), painting->painter->close);
+    painting->state =
+        ow_arena_defer(lowering->arena, painting->painter->open(ow_painting_call(painting), lowering->assets, &error),
+                       painting->painter->close);
     if (error) ow_error(lowering->errors, node->place, "node \"%s\": %s", node->name, error->message);
     return painting->state ? picture : NULL;
 }

@@ -18,7 +18,8 @@ static void add_text(GString *key, const char *text) {
 
 static void add_painting(GString *key, const OwPainting *painting) {
     add_word(key, painting->painter);
-    g_string_append_printf(key, "%d %d %a %a", painting->call.width, painting->call.height, painting->call.graph_width, painting->call.graph_height);
+    g_string_append_printf(key, "%d %d %a %a", painting->call.width, painting->call.height, painting->call.graph_width,
+                           painting->call.graph_height);
     for (int i = 0; i < painting->call.input_count; i++) {
         add_word(key, painting->values[i]);
         add_text(key, painting->inputs[i].text);
@@ -27,16 +28,21 @@ static void add_painting(GString *key, const OwPainting *painting) {
 
 static GString *identity_of(const OwPicture *picture) {
     GString *key = g_string_sized_new(256);
-    char flags[] = {(char)picture->kind, (char)picture->wrap, (char)picture->filter, (char)picture->alpha_is_data, (char)picture->has_layers,
-                    (char)picture->is_buffer, (char)picture->stays_premultiplied};
+    char flags[] = {(char)picture->kind,
+                    (char)picture->wrap,
+                    (char)picture->filter,
+                    (char)picture->alpha_is_data,
+                    (char)picture->has_layers,
+                    (char)picture->is_buffer,
+                    (char)picture->stays_premultiplied};
     g_string_append_len(key, flags, sizeof flags);
     const void *words[] = {picture->color, picture->texture, picture->resolution, picture->body};
     g_string_append_len(key, (const char *)words, sizeof words);
     add_text(key, picture->channels);
     if (picture->painting) add_painting(key, picture->painting);
     if (picture->kind == OW_PICTURE_PREVIOUS) add_word(key, picture);
-    OW_EACH(i, picture->reads) add_word(key, picture->reads.items[i].source);
-    OW_EACH(i, picture->arguments) {
+    OW_EACH (i, picture->reads) add_word(key, picture->reads.items[i].source);
+    OW_EACH (i, picture->arguments) {
         const OwArgument *argument = &picture->arguments.items[i];
         add_word(key, argument->symbol);
         add_word(key, argument->palette ? (const void *)argument->palette : argument->value);
@@ -53,12 +59,13 @@ static void find_rate(OwPicture *picture) {
     picture->rate = picture->kind == OW_PICTURE_PREVIOUS ? OW_RATE_ANIMATED : OW_RATE_CONSTANT;
     include_rate(picture, picture->color);
     include_rate(picture, picture->resolution);
-    for (int i = 0; picture->painting && i < picture->painting->call.input_count; i++) include_rate(picture, picture->painting->values[i]);
-    OW_EACH(i, picture->reads) picture->rate = MAX(picture->rate, picture->reads.items[i].source->rate);
-    OW_EACH(i, picture->arguments) {
+    for (int i = 0; picture->painting && i < picture->painting->call.input_count; i++)
+        include_rate(picture, picture->painting->values[i]);
+    OW_EACH (i, picture->reads) picture->rate = MAX(picture->rate, picture->reads.items[i].source->rate);
+    OW_EACH (i, picture->arguments) {
         const OwArgument *argument = &picture->arguments.items[i];
         include_rate(picture, argument->value);
-        OW_EACH(k, argument->stops) {
+        OW_EACH (k, argument->stops) {
             include_rate(picture, argument->stops.items[k].position);
             include_rate(picture, argument->stops.items[k].color);
         }
@@ -78,15 +85,16 @@ static bool read_repeats(const OwRead *read, int period, bool tiles) {
 
 static int find_period(const OwPicture *picture) {
     if (picture->kind == OW_PICTURE_FLAT) return 1;
-    if (picture->kind <= OW_PICTURE_PREVIOUS || picture->is_buffer) return picture->wrap == OW_WRAP_REPEAT ? 1 : picture->wrap == OW_WRAP_MIRROR ? 2 : 0;
+    if (picture->kind <= OW_PICTURE_PREVIOUS || picture->is_buffer)
+        return picture->wrap == OW_WRAP_REPEAT ? 1 : picture->wrap == OW_WRAP_MIRROR ? 2 : 0;
     if (picture->body && picture->body->uses_position && !picture->tiles) return 0;
-    OW_EACH(i, picture->reads) {
+    OW_EACH (i, picture->reads) {
         const OwRead *read = &picture->reads.items[i];
         if (!read->source->period || !(read->is_here || read->position.value || picture->tiles)) return 0;
     }
     for (int period = 1; period <= LONGEST_PERIOD; period++) {
         bool repeats = true;
-        OW_EACH(i, picture->reads) repeats = repeats && read_repeats(&picture->reads.items[i], period, picture->tiles);
+        OW_EACH (i, picture->reads) repeats = repeats && read_repeats(&picture->reads.items[i], period, picture->tiles);
         if (repeats) return period;
     }
     return 0;
@@ -95,11 +103,12 @@ static int find_period(const OwPicture *picture) {
 static OwPicture *simplify(OwPictures *pictures, OwPicture *picture) {
     if (picture->same_as) return picture->same_as->simplified;
     bool is_simple = true;
-    OW_EACH(i, picture->reads) is_simple &= picture->reads.items[i].source->simplified == picture->reads.items[i].source;
+    OW_EACH (i, picture->reads)
+        is_simple &= picture->reads.items[i].source->simplified == picture->reads.items[i].source;
     if (is_simple) return picture;
     OwPicture draft = *picture;
     draft.reads.items = ow_arena_copy(pictures->arena, draft.reads.items, sizeof(OwRead) * (size_t)draft.reads.count);
-    OW_EACH(i, draft.reads) draft.reads.items[i].source = draft.reads.items[i].source->simplified;
+    OW_EACH (i, draft.reads) draft.reads.items[i].source = draft.reads.items[i].source->simplified;
     return ow_picture_add(pictures, &draft)->simplified;
 }
 
@@ -133,7 +142,8 @@ bool ow_value_is_opaque(const OwValue *value) {
 }
 
 OwPicture *ow_picture_flat(OwPictures *pictures, OwValues *values, const OwValue *value, const OwNode *node) {
-    OwPicture draft = {.kind = OW_PICTURE_FLAT, .node = node, .color = ow_value_convert(values, value, OW_SCALAR_FLOAT, 4)};
+    OwPicture draft = {
+        .kind = OW_PICTURE_FLAT, .node = node, .color = ow_value_convert(values, value, OW_SCALAR_FLOAT, 4)};
     draft.is_opaque = ow_value_is_opaque(draft.color);
     draft.is_unit = draft.color->rate == OW_RATE_CONSTANT;
     for (int i = 0; i < 4; i++) draft.is_unit &= draft.color->numbers[i] >= 0 && draft.color->numbers[i] <= 1;
@@ -148,6 +158,7 @@ OwPicture ow_picture_over(OwPictures *pictures, OwPictureKind kind, OwPicture *s
 
 const OwPainterCall *ow_painting_call(const OwPainting *painting) {
     for (int i = 0; i < painting->call.input_count; i++)
-        if (painting->values[i]) memcpy(painting->inputs[i].numbers, painting->values[i]->numbers, sizeof painting->inputs[i].numbers);
+        if (painting->values[i])
+            memcpy(painting->inputs[i].numbers, painting->values[i]->numbers, sizeof painting->inputs[i].numbers);
     return &painting->call;
 }

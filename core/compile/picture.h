@@ -22,9 +22,9 @@ typedef enum { OW_FILTER_NEAREST, OW_FILTER_LINEAR, OW_FILTER_SMOOTH } OwFilter;
 
 typedef struct {
     OwPicture *source;
-    const OwSite *site; // NULL when the picture drives a number, and for kinds other than NODE
-    bool is_here;       // read at uv itself
-    OwTerm position;    // else where, when that is affine in uv
+    const OwSite *site;             // NULL when the picture drives a number, and for kinds other than NODE
+    bool is_here;                   // read at uv itself
+    OwTerm position;                // else where, when that is affine in uv
     const OwValue *reach, *stretch; // or what the header says of it
     bool is_within, is_layer;
     double gain;
@@ -56,12 +56,12 @@ typedef struct {
 
 struct OwPicture {
     OwPictureKind kind;
-    int id; // above the id of everything that it reads
+    int id;             // above the id of everything that it reads
     const OwNode *node; // the first that gave it, for names and errors
     OW_LIST(OwRead) reads;
 
-    const OwValue *color;  // FLAT
-    const char *channels;  // CHANNELS
+    const OwValue *color; // FLAT
+    const char *channels; // CHANNELS
 
     // Whatever is read through a sampler.
     OwWrap wrap;

@@ -41,11 +41,13 @@ OwPicture *ow_operand_picture(OwLowering *lowering, OwOperand operand, const OwN
         ow_error(lowering->errors, operand.given->place, "this list is used as a picture");
         return NULL;
     }
-    OwPicture draft = {.node = node, .wrap = context.repeats ? OW_WRAP_REPEAT : OW_WRAP_CLAMP, .filter = OW_FILTER_SMOOTH};
+    OwPicture draft = {
+        .node = node, .wrap = context.repeats ? OW_WRAP_REPEAT : OW_WRAP_CLAMP, .filter = OW_FILTER_SMOOTH};
     return ow_lower_texture(lowering, operand.given, (OwTextureRequest){0}, draft, (OwSubject){0});
 }
 
-static OwOperand take_channels(OwLowering *lowering, OwOperand operand, const OwGiven *wire, const OwNode *node, OwContext context) {
+static OwOperand take_channels(OwLowering *lowering, OwOperand operand, const OwGiven *wire, const OwNode *node,
+                               OwContext context) {
     OwPictures *pictures = &lowering->scene->pictures;
     OwPicture *source = ow_operand_picture(lowering, operand, node, context);
     if (!source) return FAILED;
@@ -61,7 +63,8 @@ static OwOperand build_output(OwLowering *lowering, OwAddress address) {
     const OwNode *node = address.node;
     if (++lowering->nodes_built > OW_MAX_NODES * 2) {
         if (!ow_errors_count(lowering->errors))
-            ow_error(lowering->errors, node->place, "with its subgraphs and time shifts, the graph has more nodes than the limit of %d", OW_MAX_NODES);
+            ow_error(lowering->errors, node->place,
+                     "with its subgraphs and time shifts, the graph has more nodes than the limit of %d", OW_MAX_NODES);
         return FAILED;
     }
     if (!node->type->graph) return (OwOperand){.picture = ow_lower_node(lowering, address)};
@@ -84,10 +87,14 @@ static OwOperand lower_output(OwLowering *lowering, OwAddress address) {
     return operand;
 }
 
-static OwOperand lower_wire(OwLowering *lowering, OwScope *scope, const OwGiven *wire, OwContext context, OwSubject subject) {
+static OwOperand lower_wire(OwLowering *lowering, OwScope *scope, const OwGiven *wire, OwContext context,
+                            OwSubject subject) {
     const OwGraph *subgraph = wire->node ? wire->node->type->graph : NULL;
-    OwOperand operand = wire->node ? lower_output(lowering, (OwAddress){scope, wire->node, subgraph ? ow_graph_output(subgraph, wire->output) : NULL, context})
-                                   : ow_scope_param(lowering, scope, wire->param, context);
+    OwOperand operand =
+        wire->node
+            ? lower_output(lowering, (OwAddress){scope, wire->node,
+                                                 subgraph ? ow_graph_output(subgraph, wire->output) : NULL, context})
+            : ow_scope_param(lowering, scope, wire->param, context);
     return wire->channels ? take_channels(lowering, operand, wire, subject.node, context) : operand;
 }
 
@@ -105,40 +112,52 @@ static OwTerm look_up_in_graph(void *data, const OwFormula *formula) {
     const char *name = formula->token->text;
     const OwInputs *params = in->scope ? &in->scope->graph->type.inputs : &(OwInputs){0};
     int param = formula->kind == OW_FORMULA_NAME ? ow_input_find(params, name) : -1, builtin = ow_builtin_find(name);
-    if (param < 0 && builtin >= 0) return (OwTerm){.value = ow_scope_builtin(in->lowering, in->clock_scope, in->context, (OwBuiltin)builtin)};
+    if (param < 0 && builtin >= 0)
+        return (OwTerm){.value = ow_scope_builtin(in->lowering, in->clock_scope, in->context, (OwBuiltin)builtin)};
     OwOperand operand = param >= 0 ? ow_scope_param(in->lowering, in->scope, param, in->context) : FAILED;
     const OwValue *value = operand.picture ? operand.picture->simplified->color : operand.value;
-    if (value && operand.picture) value = ow_value_convert(in->lowering->values, value, OW_SCALAR_FLOAT, MAX(ow_input_size(params->items[param].type), 1));
+    if (value && operand.picture)
+        value = ow_value_convert(in->lowering->values, value, OW_SCALAR_FLOAT,
+                                 MAX(ow_input_size(params->items[param].type), 1));
     if (value) return (OwTerm){.value = value};
     in->has_failed = true;
     const char *subject = ow_subject_text(in->lowering, in->subject);
     if (param < 0)
-        ow_error(in->lowering->errors, formula->token->place, "%s: there is no param or function \"%s\"%s", subject, name, ow_input_hint(params, &(OwSpelling){.typed = name}));
+        ow_error(in->lowering->errors, formula->token->place, "%s: there is no param or function \"%s\"%s", subject,
+                 name, ow_input_hint(params, &(OwSpelling){.typed = name}));
     if (ow_operand_ok(operand))
-        ow_error(in->lowering->errors, formula->token->place, "%s: a formula reads \"%s\", so it must be a number, not a picture or a text", subject, name);
+        ow_error(in->lowering->errors, formula->token->place,
+                 "%s: a formula reads \"%s\", so it must be a number, not a picture or a text", subject, name);
     return (OwTerm){0};
 }
 
 static OwOperand lower_formula(const OwGiven *given, FormulaScope in) {
     const OwValue *value = ow_formula_evaluate(in.lowering->values, given->formula, look_up_in_graph, &in).value;
     if (!value && !in.has_failed)
-        ow_error(in.lowering->errors, given->place, "%s: the sizes of the vectors in this formula do not agree", ow_subject_text(in.lowering, in.subject));
+        ow_error(in.lowering->errors, given->place, "%s: the sizes of the vectors in this formula do not agree",
+                 ow_subject_text(in.lowering, in.subject));
     return (OwOperand){.value = in.has_failed ? NULL : value};
 }
 
-OwOperand ow_lower_given(OwLowering *lowering, OwScope *scope, const OwGiven *given, OwContext context, OwSubject subject) {
+OwOperand ow_lower_given(OwLowering *lowering, OwScope *scope, const OwGiven *given, OwContext context,
+                         OwSubject subject) {
     OwValues *values = lowering->values;
     switch (given->kind) {
     case OW_GIVEN_WIRE: return lower_wire(lowering, scope, given, context, subject);
     case OW_GIVEN_LUA: return (OwOperand){.value = ow_scope_lua(lowering, scope, given, context, subject)};
-    case OW_GIVEN_KEYS: return (OwOperand){.value = ow_value_keys(values, given->curve, ow_scope_builtin(lowering, scope, context, OW_BUILTIN_TIME))};
+    case OW_GIVEN_KEYS:
+        return (OwOperand){
+            .value = ow_value_keys(values, given->curve, ow_scope_builtin(lowering, scope, context, OW_BUILTIN_TIME))};
     case OW_GIVEN_FORMULA: {
         bool is_default = subject.input && (given == &subject.input->fallback || !subject.node);
-        return lower_formula(given, (FormulaScope){lowering, is_default ? NULL : scope, scope, context, subject, false});
+        return lower_formula(given,
+                             (FormulaScope){lowering, is_default ? NULL : scope, scope, context, subject, false});
     }
     case OW_GIVEN_NUMBERS:
-        return (OwOperand){.value = ow_value_constant(values, given->is_bool ? OW_SCALAR_BOOL : OW_SCALAR_FLOAT, given->count, given->numbers),
-                           .given = given->text ? given : NULL, .scope = scope};
+        return (OwOperand){.value = ow_value_constant(values, given->is_bool ? OW_SCALAR_BOOL : OW_SCALAR_FLOAT,
+                                                      given->count, given->numbers),
+                           .given = given->text ? given : NULL,
+                           .scope = scope};
     default: return (OwOperand){.given = given, .scope = scope};
     }
 }
@@ -146,10 +165,15 @@ OwOperand ow_lower_given(OwLowering *lowering, OwScope *scope, const OwGiven *gi
 // What came through a wire has not yet been checked against the input that it feeds.
 static bool check_operand(OwLowering *lowering, OwOperand operand, const OwGiven *wire, OwSubject subject) {
     const OwInput *input = subject.input;
-    bool is_numeric = ow_input_size(input->type) > 0, is_picture = operand.picture && !operand.picture->simplified->color;
-    if (is_numeric && (operand.value || operand.picture) && !(is_picture && (input->is_fixed || input->type == OW_INPUT_BOOL))) return true;
+    bool is_numeric = ow_input_size(input->type) > 0,
+         is_picture = operand.picture && !operand.picture->simplified->color;
+    if (is_numeric && (operand.value || operand.picture) &&
+        !(is_picture && (input->is_fixed || input->type == OW_INPUT_BOOL)))
+        return true;
     if (input->is_inferred && !input->is_fixed && !is_numeric) return true;
-    if (input->type == OW_INPUT_PALETTE && operand.picture && operand.picture->painting && operand.picture->painting->painter->palette) return true;
+    if (input->type == OW_INPUT_PALETTE && operand.picture && operand.picture->painting &&
+        operand.picture->painting->painter->palette)
+        return true;
     const char *text = ow_subject_text(lowering, subject);
     if (operand.given) {
         OwGiven given = *operand.given;
@@ -157,16 +181,19 @@ static bool check_operand(OwLowering *lowering, OwOperand operand, const OwGiven
         return ow_input_accepts(input, &given, text, lowering->errors);
     }
     if (is_numeric)
-        return ow_error(lowering->errors, wire->place, "%s: this must be the same for every pixel, so it cannot take a picture", text);
-    return ow_error(lowering->errors, wire->place, "%s: this %s input cannot take %s; give it a constant or a param", text,
-                    ow_input_type_name(input->type), operand.picture ? "a picture" : "a number");
+        return ow_error(lowering->errors, wire->place,
+                        "%s: this must be the same for every pixel, so it cannot take a picture", text);
+    return ow_error(lowering->errors, wire->place, "%s: this %s input cannot take %s; give it a constant or a param",
+                    text, ow_input_type_name(input->type), operand.picture ? "a picture" : "a number");
 }
 
 OwOperand ow_lower_input(OwLowering *lowering, OwScope *scope, const OwNode *node, int index, OwContext context) {
     OwSubject subject = {node, &node->type->inputs.items[index]};
     const OwGiven *given = node->given[index].kind == OW_GIVEN_NOTHING ? &subject.input->fallback : &node->given[index];
     OwOperand operand = ow_lower_given(lowering, scope, given, context, subject);
-    return ow_operand_ok(operand) && (given->kind != OW_GIVEN_WIRE || check_operand(lowering, operand, given, subject)) ? operand : FAILED;
+    return ow_operand_ok(operand) && (given->kind != OW_GIVEN_WIRE || check_operand(lowering, operand, given, subject))
+               ? operand
+               : FAILED;
 }
 
 static OwOperand lower_top_param(OwLowering *lowering, OwScope *scope, int index, OwContext context) {
@@ -174,18 +201,22 @@ static OwOperand lower_top_param(OwLowering *lowering, OwScope *scope, int index
     const OwGiven *given = &lowering->request->params[index].given;
     if (given->kind == OW_GIVEN_NOTHING) given = &input->fallback;
     if (lowering->scene->params[index]) return (OwOperand){.value = lowering->scene->params[index]};
-    if (given->kind != OW_GIVEN_NOTHING) return ow_lower_given(lowering, scope, given, context, (OwSubject){NULL, input});
+    if (given->kind != OW_GIVEN_NOTHING)
+        return ow_lower_given(lowering, scope, given, context, (OwSubject){NULL, input});
     ow_error(lowering->errors, input->place, "param \"%s\" has no default, so it must be set", input->name);
     return FAILED;
 }
 
 OwOperand ow_lower_param(OwLowering *lowering, OwScope *scope, int index, OwContext context) {
     const OwInput *input = &scope->graph->type.inputs.items[index];
-    OwOperand operand = !scope->parent ? lower_top_param(lowering, scope, index, context)
-                        : scope->node->given[index].kind == OW_GIVEN_NOTHING ? ow_lower_given(lowering, scope, &input->fallback, context, (OwSubject){scope->node, input})
-                                                                             : ow_lower_input(lowering, scope->parent, scope->node, index, context);
+    OwOperand operand =
+        !scope->parent ? lower_top_param(lowering, scope, index, context)
+        : scope->node->given[index].kind == OW_GIVEN_NOTHING
+            ? ow_lower_given(lowering, scope, &input->fallback, context, (OwSubject){scope->node, input})
+            : ow_lower_input(lowering, scope->parent, scope->node, index, context);
     int size = ow_input_size(input->type);
-    if (operand.picture && operand.picture->simplified->color && input->type != OW_INPUT_IMAGE && size && !input->is_inferred)
+    if (operand.picture && operand.picture->simplified->color && input->type != OW_INPUT_IMAGE && size &&
+        !input->is_inferred)
         operand = (OwOperand){.value = operand.picture->simplified->color};
     if (!operand.value || !size || (input->type == OW_INPUT_IMAGE)) return operand;
     if (input->is_inferred && input->type != OW_INPUT_BOOL) size = MAX(size, operand.value->size);
@@ -196,12 +227,13 @@ OwOperand ow_lower_param(OwLowering *lowering, OwScope *scope, int index, OwCont
 static void make_live_params(OwLowering *lowering) {
     const OwInputs *params = &lowering->request->graph->type.inputs;
     lowering->scene->params = OW_NEW_ARRAY(lowering->arena, OwValue *, params->count);
-    OW_EACH(i, *params) {
+    OW_EACH (i, *params) {
         const OwInput *input = &params->items[i];
         const OwParamSetting *setting = &lowering->request->params[i];
         const OwGiven *given = setting->given.kind == OW_GIVEN_NOTHING ? &input->fallback : &setting->given;
         if (!setting->is_live || given->kind != OW_GIVEN_NUMBERS || !ow_input_size(input->type)) continue;
-        OwValue *variable = lowering->scene->params[i] = ow_value_variable(lowering->values, input->name, ow_input_size(input->type), OW_RATE_PARAM);
+        OwValue *variable = lowering->scene->params[i] =
+            ow_value_variable(lowering->values, input->name, ow_input_size(input->type), OW_RATE_PARAM);
         variable->scalar = ow_input_scalar(input->type);
         variable->params = ow_param_bit(i);
         ow_numbers_convert(given->numbers, given->count, variable->numbers, variable->size);
@@ -216,7 +248,8 @@ static OwPicture *lower_root(OwLowering *lowering, OwAddress at, const OwGiven *
         if (waiting.count) {
             lower_output(lowering, waiting.items[waiting.count - 1]);
         } else if (ow_scope_start(lowering, at.scope)) {
-            operand = wire ? ow_lower_given(lowering, at.scope, wire, at.context, (OwSubject){0}) : ow_lower_input(lowering, at.scope, at.node, input, at.context);
+            operand = wire ? ow_lower_given(lowering, at.scope, wire, at.context, (OwSubject){0})
+                           : ow_lower_input(lowering, at.scope, at.node, input, at.context);
         }
         if (ow_lowering_postponed(lowering)) {
             OW_PUSH(lowering->arena, waiting, lowering->postponed);
@@ -233,24 +266,37 @@ static const OwGiven *requested_wire(OwLowering *lowering) {
     const OwOutput *output = ow_graph_output(request->graph, name);
     if (output) return &output->wire;
     OwGiven *wire = ow_arena_copy(lowering->arena, &(OwGiven){.kind = OW_GIVEN_WIRE, .text = name}, sizeof *wire);
-    return ow_wire_connect(lowering->arena, request->graph, wire, request->graph->json->place.text->path, lowering->errors) ? wire : NULL;
+    return ow_wire_connect(lowering->arena, request->graph, wire, request->graph->json->place.text->path,
+                           lowering->errors)
+               ? wire
+               : NULL;
 }
 
 OwScene *ow_scene_build(OwArena *arena, OwLibrary *library, OwAssets *assets, const OwSceneRequest *request) {
     int known_errors = ow_errors_count(library->errors);
     OwValues *values = ow_values_new(arena);
     OwScene *scene = OW_NEW(arena, OwScene);
-    *scene = (OwScene){.values = values, .pictures = {.arena = arena}, .width = request->width, .height = request->height,
+    *scene = (OwScene){.values = values,
+                       .pictures = {.arena = arena},
+                       .width = request->width,
+                       .height = request->height,
                        .resolution = ow_value_vec2(values, request->width, request->height),
                        .time = ow_value_variable(values, "time", 1, OW_RATE_ANIMATED)};
-    OwLowering lowering = {.arena = arena, .library = library, .errors = library->errors, .assets = assets, .request = request, .scene = scene, .values = values,
-                           .top = {.resolution = scene->resolution, .detail = 1}, .remembered = ow_arena_table(arena, hash_address, addresses_equal)};
+    OwLowering lowering = {.arena = arena,
+                           .library = library,
+                           .errors = library->errors,
+                           .assets = assets,
+                           .request = request,
+                           .scene = scene,
+                           .values = values,
+                           .top = {.resolution = scene->resolution, .detail = 1},
+                           .remembered = ow_arena_table(arena, hash_address, addresses_equal)};
     make_live_params(&lowering);
     OwScope *top = ow_scope_enter(&lowering, NULL, NULL);
     scene->fps = top->fps;
     const OwGiven *wire = requested_wire(&lowering);
     if (wire) scene->output = lower_root(&lowering, (OwAddress){.scope = top, .context = lowering.top}, wire, 0);
-    OW_EACH(i, lowering.memories) {
+    OW_EACH (i, lowering.memories) {
         OwMemory memory = lowering.memories.items[i];
         memory.picture->remembered = lower_root(&lowering, memory.address, NULL, memory.input);
     }

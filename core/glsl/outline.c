@@ -13,7 +13,8 @@ static void declare(OwOutline *outline, OwItem *item, const OwToken *name) {
 bool ow_token_is_declared(const OwToken *token) {
     const OwToken *before = token - 1;
     if (token->kind != OW_TOKEN_NAME || before->in_directive != token->in_directive) return false;
-    return ow_token_is(before, "]") || (before->kind == OW_TOKEN_NAME && !ow_token_is_any(before, "return else case do"));
+    return ow_token_is(before, "]") ||
+           (before->kind == OW_TOKEN_NAME && !ow_token_is_any(before, "return else case do"));
 }
 
 bool ow_token_is_assigned(const OwToken *token) {
@@ -48,7 +49,8 @@ static void read_declarators(OwOutline *outline, OwItem *item) {
     while (token->kind != OW_TOKEN_END && !ow_token_is(token, ";")) {
         const OwToken *after = token + 1;
         bool is_array_type = ow_token_is(after, "[") && ow_past_brackets(after)->kind == OW_TOKEN_NAME;
-        if (token != item->span.begin && !is_array_type && ow_token_is_any(after, "= , ; [ {")) declare(outline, item, token);
+        if (token != item->span.begin && !is_array_type && ow_token_is_any(after, "= , ; [ {"))
+            declare(outline, item, token);
         token = ow_token_is(token, "=") ? ow_expression_end(after) : ow_past_brackets(token);
     }
     item->span.end = token + (token->kind != OW_TOKEN_END);

@@ -14,9 +14,9 @@ typedef enum {
 typedef struct OwItem {
     OwItemKind kind;
     OwSpan span;
-    const OwToken *name;       // the first that it declares; NULL for a directive
-    OwSpan parameters, block;  // of a function, with their brackets
-    int next_overload;         // the index of another function of this name, or -1
+    const OwToken *name;      // the first that it declares; NULL for a directive
+    OwSpan parameters, block; // of a function, with their brackets
+    int next_overload;        // the index of another function of this name, or -1
 } OwItem;
 
 typedef struct {

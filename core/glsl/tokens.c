@@ -130,7 +130,8 @@ const OwToken *ow_expression_end(const OwToken *first) {
 
 static const OwToken *past_statement(const OwToken *token, int depth) {
     if (ow_token_is(token, "{")) return ow_past_brackets(token);
-    if (depth < DEEPEST_STATEMENT && ow_token_is(token, "do")) return past_statement(past_statement(token + 1, depth + 1), depth + 1);
+    if (depth < DEEPEST_STATEMENT && ow_token_is(token, "do"))
+        return past_statement(past_statement(token + 1, depth + 1), depth + 1);
     if (depth < DEEPEST_STATEMENT && ow_token_is_call(token) && ow_token_is_any(token, "if for while switch")) {
         const OwToken *end = past_statement(ow_past_brackets(token + 1), depth + 1);
         return ow_token_is(token, "if") && ow_token_is(end, "else") ? past_statement(end + 1, depth + 1) : end;

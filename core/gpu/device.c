@@ -1,7 +1,8 @@
 #include "gpu/device.h"
 
 // These cards have so few graphics units that their compute stage is many times quicker.
-static const char *const COMPUTE_CARDS[] = {"NVIDIA H100", "NVIDIA H200", "NVIDIA H800", "NVIDIA H20", "NVIDIA GH200", "NVIDIA B200", "NVIDIA GB200"};
+static const char *const COMPUTE_CARDS[] = {"NVIDIA H100",  "NVIDIA H200", "NVIDIA H800", "NVIDIA H20",
+                                            "NVIDIA GH200", "NVIDIA B200", "NVIDIA GB200"};
 
 static void make_samplers(OwDevice *device) {
     static const GLint WRAPS[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER};
@@ -20,10 +21,12 @@ static void make_samplers(OwDevice *device) {
 }
 
 static bool start(OwDevice *device, const OwDeviceOptions *options, GError **error) {
-    GLADloadfunc load = options->get_proc_address ? (GLADloadfunc)(void (*)(void))options->get_proc_address : ow_headless_open(device, error);
+    GLADloadfunc load = options->get_proc_address ? (GLADloadfunc)(void (*)(void))options->get_proc_address
+                                                  : ow_headless_open(device, error);
     if (!load) return false;
     GladGLContext *gl = &device->gl;
-    if (!gladLoadGLContext(gl, load) || !gl->VERSION_3_3) return ow_fail(error, "the current context does not offer OpenGL 3.3");
+    if (!gladLoadGLContext(gl, load) || !gl->VERSION_3_3)
+        return ow_fail(error, "the current context does not offer OpenGL 3.3");
     device->renderer = g_strdup((const char *)gl->GetString(GL_RENDERER));
     device->prefers_compute = options->stage == OW_STAGE_COMPUTE;
     for (size_t i = 0; options->stage == OW_STAGE_AUTOMATIC && i < G_N_ELEMENTS(COMPUTE_CARDS); i++)
@@ -53,7 +56,8 @@ void ow_device_close(OwDevice *device) {
     if (!device->error) {
         if (device->context) ow_headless_make_current(device);
         ow_gpu_programs_free(device);
-        for (size_t wrap = 0; wrap < G_N_ELEMENTS(device->samplers); wrap++) device->gl.DeleteSamplers(G_N_ELEMENTS(device->samplers[wrap]), device->samplers[wrap]);
+        for (size_t wrap = 0; wrap < G_N_ELEMENTS(device->samplers); wrap++)
+            device->gl.DeleteSamplers(G_N_ELEMENTS(device->samplers[wrap]), device->samplers[wrap]);
         device->gl.DeleteVertexArrays(1, &device->vertex_array);
     }
     ow_headless_close(device);

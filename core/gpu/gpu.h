@@ -21,13 +21,15 @@ typedef struct {
 } OwGpuTexture;
 
 // Makes the texture, or makes it again when its shape differs. The content is then `pixels`, or undefined.
-bool ow_gpu_texture_shape(OwDevice *device, OwGpuTexture *texture, int width, int height, OwStorage storage, const void *pixels, GError **error);
+bool ow_gpu_texture_shape(OwDevice *device, OwGpuTexture *texture, int width, int height, OwStorage storage,
+                          const void *pixels, GError **error);
 // Copies part of an RGBA8 picture of the texture's size.
 void ow_gpu_texture_update(OwDevice *device, const OwGpuTexture *texture, const uint8_t *pixels, OwRectangle part);
 void ow_gpu_texture_clear(OwDevice *device, OwGpuTexture *texture);
 void ow_gpu_texture_free(OwDevice *device, OwGpuTexture *texture);
 // A file's texture, shared by all who hold it. `mips` may be NULL.
-const OwGpuTexture *ow_gpu_file_hold(OwDevice *device, const OwTexture *texture, bool has_layers, const OwMips *mips, GError **error);
+const OwGpuTexture *ow_gpu_file_hold(OwDevice *device, const OwTexture *texture, bool has_layers, const OwMips *mips,
+                                     GError **error);
 void ow_gpu_file_release(OwDevice *device, const OwGpuTexture *texture);
 
 typedef struct {
@@ -53,8 +55,8 @@ typedef struct {
     const float *values;                // for ow_values
     const OwGpuTexture *const *sources; // for each sampler
     OwGpuTexture *target;
-    OwRectangle part;                   // starts on even texels; a little more may be drawn
-    int origin[2];                      // the place of the target's first texel on the grid
+    OwRectangle part; // starts on even texels; a little more may be drawn
+    int origin[2];    // the place of the target's first texel on the grid
     double resolution[2];
 } OwDraw;
 

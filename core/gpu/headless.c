@@ -30,13 +30,15 @@ GLADloadfunc ow_headless_open(OwDevice *device, GError **error) {
     if (query_devices) query_devices(MOST_DEVICES, candidates, &count);
     for (int i = 0; i < count; i++)
         if (try_device(device, candidates[i])) return eglGetProcAddress;
-    ow_fail(error, "no EGL device offers OpenGL 3.3; install a graphics driver, or Mesa (libegl-mesa0 and libgl1-mesa-dri) to draw on the CPU");
+    ow_fail(error, "no EGL device offers OpenGL 3.3; install a graphics driver, or Mesa (libegl-mesa0 and "
+                   "libgl1-mesa-dri) to draw on the CPU");
     return NULL;
 }
 
 void ow_headless_make_current(const OwDevice *device) {
     eglBindAPI(EGL_OPENGL_API);
-    if (eglGetCurrentContext() != device->context) eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
+    if (eglGetCurrentContext() != device->context)
+        eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
 }
 
 // The display stays initialised, since EGL shares it with every other user in the process.

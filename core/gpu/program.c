@@ -37,7 +37,8 @@ static void destroy(OwDevice *device, OwProgram *program) {
 static char *link_program(OwDevice *device, OwProgram *program) {
     const GladGLContext *gl = &device->gl;
     GLuint shader = compile(gl, program->is_compute ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, program->source);
-    if (!program->is_compute && !device->vertex_shader) device->vertex_shader = compile(gl, GL_VERTEX_SHADER, stage_text("shaders/stage/vertex.glsl"));
+    if (!program->is_compute && !device->vertex_shader)
+        device->vertex_shader = compile(gl, GL_VERTEX_SHADER, stage_text("shaders/stage/vertex.glsl"));
     if (!program->is_compute) gl->AttachShader(program->name, device->vertex_shader);
     gl->AttachShader(program->name, shader);
     gl->LinkProgram(program->name);
@@ -46,7 +47,8 @@ static char *link_program(OwDevice *device, OwProgram *program) {
     gl->GetProgramiv(program->name, GL_LINK_STATUS, &is_linked);
     if (!is_linked) {
         gl->GetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
-        (is_compiled ? gl->GetProgramInfoLog : gl->GetShaderInfoLog)(is_compiled ? program->name : shader, sizeof log, NULL, log);
+        (is_compiled ? gl->GetProgramInfoLog : gl->GetShaderInfoLog)(is_compiled ? program->name : shader, sizeof log,
+                                                                     NULL, log);
     }
     gl->DeleteShader(shader);
     return is_linked ? NULL : g_strdup(log);
@@ -54,22 +56,30 @@ static char *link_program(OwDevice *device, OwProgram *program) {
 
 static char *stage_prelude(const OwShader *shader, bool is_compute, OwStorage storage) {
     if (!is_compute) return g_strdup("#version 330 core\n");
-    const char *version = shader->uses_derivatives ? "450\n#extension GL_NV_compute_shader_derivatives : require\nlayout(derivative_group_quadsNV) in;" : "430";
-    return g_strdup_printf("#version %s\nlayout(local_size_x = %d, local_size_y = %d) in;\nlayout(%s, binding = 0) writeonly uniform image2D ow_result;\n",
+    const char *version =
+        shader->uses_derivatives
+            ? "450\n#extension GL_NV_compute_shader_derivatives : require\nlayout(derivative_group_quadsNV) in;"
+            : "430";
+    return g_strdup_printf("#version %s\nlayout(local_size_x = %d, local_size_y = %d) in;\nlayout(%s, binding = 0) "
+                           "writeonly uniform image2D ow_result;\n",
                            version, GROUP_WIDTH, GROUP_HEIGHT, OW_GL_FORMATS[storage].qualifier);
 }
 
-static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStorage storage, bool is_compute, OwErrors *errors) {
+static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStorage storage, bool is_compute,
+                                OwErrors *errors) {
     const GladGLContext *gl = &device->gl;
     g_autofree char *prelude = stage_prelude(shader, is_compute, storage);
-    g_autofree char *source = g_strconcat(prelude, shader->code, stage_text(is_compute ? "shaders/stage/compute.glsl" : "shaders/stage/fragment.glsl"), NULL);
+    g_autofree char *source =
+        g_strconcat(prelude, shader->code,
+                    stage_text(is_compute ? "shaders/stage/compute.glsl" : "shaders/stage/fragment.glsl"), NULL);
     OwProgram *program = g_hash_table_lookup(device->programs, source);
     if (program) {
         if (!program->holders++) g_queue_remove(&device->idle_programs, program);
         return program;
     }
     program = g_new(OwProgram, 1);
-    *program = (OwProgram){.name = gl->CreateProgram(), .source = g_steal_pointer(&source), .is_compute = is_compute, .holders = 1};
+    *program = (OwProgram){
+        .name = gl->CreateProgram(), .source = g_steal_pointer(&source), .is_compute = is_compute, .holders = 1};
     g_hash_table_insert(device->programs, program->source, program);
     g_autofree char *log = link_program(device, program);
     if (log) {
@@ -81,17 +91,20 @@ static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStor
     program->grid = gl->GetUniformLocation(program->name, "ow_grid");
     program->part = gl->GetUniformLocation(program->name, "ow_first");
     gl->UseProgram(program->name);
-    OW_EACH(i, shader->samplers) gl->Uniform1i(gl->GetUniformLocation(program->name, shader->samplers.items[i].name), i);
+    OW_EACH (i, shader->samplers)
+        gl->Uniform1i(gl->GetUniformLocation(program->name, shader->samplers.items[i].name), i);
     return program;
 }
 
 OwProgram *ow_gpu_program_hold(OwDevice *device, const OwShader *shader, OwStorage storage, OwErrors *errors) {
     if (shader->samplers.count > device->most_units) {
         const OwNode *node = shader->pictures.items[0]->node;
-        ow_error(errors, node->place, "node \"%s\" reads %d pictures at once, and %s allows %d", node->name, shader->samplers.count, device->renderer, device->most_units);
+        ow_error(errors, node->place, "node \"%s\" reads %d pictures at once, and %s allows %d", node->name,
+                 shader->samplers.count, device->renderer, device->most_units);
         return NULL;
     }
-    bool can_compute = device->prefers_compute && !shader->needs_fragment_stage && (!shader->uses_derivatives || device->has_compute_derivatives);
+    bool can_compute = device->prefers_compute && !shader->needs_fragment_stage &&
+                       (!shader->uses_derivatives || device->has_compute_derivatives);
     // Node code is GLSL 3.30, so the fragment stage has the last word on whether it is right.
     OwProgram *program = can_compute ? hold_in_stage(device, shader, storage, true, errors) : NULL;
     return program ? program : hold_in_stage(device, shader, storage, false, errors);
@@ -118,17 +131,21 @@ void ow_gpu_draw(OwDevice *device, const OwDraw *draw) {
     OwRectangle part = draw->part;
     gl->UseProgram(program->name);
     if (program->values >= 0) gl->Uniform4fv(program->values, draw->shader->vector_count, draw->values);
-    gl->Uniform4f(program->grid, (float)draw->origin[0], (float)draw->origin[1], (float)(1 / draw->resolution[0]), (float)(1 / draw->resolution[1]));
-    OW_EACH(i, draw->shader->samplers) {
+    gl->Uniform4f(program->grid, (float)draw->origin[0], (float)draw->origin[1], (float)(1 / draw->resolution[0]),
+                  (float)(1 / draw->resolution[1]));
+    OW_EACH (i, draw->shader->samplers) {
         const OwSampler *sampler = &draw->shader->samplers.items[i];
         ow_gpu_bind(device, i, draw->sources[i]);
         gl->BindSampler((GLuint)i, device->samplers[sampler->wrap][sampler->filter]);
     }
     if (program->is_compute) {
         gl->Uniform2i(program->part, part.left, part.top);
-        gl->BindImageTexture(0, draw->target->name, 0, GL_FALSE, 0, GL_WRITE_ONLY, OW_GL_FORMATS[draw->target->storage].internal);
-        gl->DispatchCompute((GLuint)(part.width + GROUP_WIDTH - 1) / GROUP_WIDTH, (GLuint)(part.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
-        gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+        gl->BindImageTexture(0, draw->target->name, 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                             OW_GL_FORMATS[draw->target->storage].internal);
+        gl->DispatchCompute((GLuint)(part.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
+                            (GLuint)(part.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
+        gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
+                          GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
         return;
     }
     // A shader that discards leaves texels as they were, and those must not be an earlier frame's.

@@ -2,16 +2,27 @@
 #include "gpu/device.h"
 
 // Each is off while we draw.
-static const GLenum CAPABILITIES[OW_GPU_CAPABILITIES] = {
-    GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST, GL_DITHER, GL_COLOR_LOGIC_OP, GL_FRAMEBUFFER_SRGB,
-    GL_RASTERIZER_DISCARD, GL_POLYGON_SMOOTH, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1, GL_SAMPLE_ALPHA_TO_COVERAGE};
+static const GLenum CAPABILITIES[OW_GPU_CAPABILITIES] = {GL_BLEND,
+                                                         GL_CULL_FACE,
+                                                         GL_DEPTH_TEST,
+                                                         GL_STENCIL_TEST,
+                                                         GL_SCISSOR_TEST,
+                                                         GL_DITHER,
+                                                         GL_COLOR_LOGIC_OP,
+                                                         GL_FRAMEBUFFER_SRGB,
+                                                         GL_RASTERIZER_DISCARD,
+                                                         GL_POLYGON_SMOOTH,
+                                                         GL_CLIP_DISTANCE0,
+                                                         GL_CLIP_DISTANCE1,
+                                                         GL_SAMPLE_ALPHA_TO_COVERAGE};
 
 // The two alignments come first; the rest are 0 while we work.
 static const GLenum PIXEL_SETTINGS[OW_GPU_PIXEL_SETTINGS] = {
-    GL_PACK_ALIGNMENT, GL_UNPACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS, GL_PACK_SWAP_BYTES,
-    GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SWAP_BYTES, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES};
+    GL_PACK_ALIGNMENT,   GL_UNPACK_ALIGNMENT,  GL_PACK_ROW_LENGTH,     GL_PACK_SKIP_PIXELS,
+    GL_PACK_SKIP_ROWS,   GL_PACK_SWAP_BYTES,   GL_UNPACK_ROW_LENGTH,   GL_UNPACK_SKIP_PIXELS,
+    GL_UNPACK_SKIP_ROWS, GL_UNPACK_SWAP_BYTES, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES};
 
-static const GLenum IMAGE_BINDING[] = {GL_IMAGE_BINDING_NAME, GL_IMAGE_BINDING_LEVEL, GL_IMAGE_BINDING_LAYERED,
+static const GLenum IMAGE_BINDING[] = {GL_IMAGE_BINDING_NAME,  GL_IMAGE_BINDING_LEVEL,  GL_IMAGE_BINDING_LAYERED,
                                        GL_IMAGE_BINDING_LAYER, GL_IMAGE_BINDING_ACCESS, GL_IMAGE_BINDING_FORMAT};
 
 static void save(OwDevice *device) {
@@ -29,7 +40,8 @@ static void save(OwDevice *device) {
     gl->GetBooleani_v(GL_COLOR_WRITEMASK, 0, host->color_mask);
     for (int i = 0; i < OW_GPU_CAPABILITIES; i++) host->capabilities[i] = gl->IsEnabled(CAPABILITIES[i]);
     for (int i = 0; i < OW_GPU_PIXEL_SETTINGS; i++) gl->GetIntegerv(PIXEL_SETTINGS[i], &host->pixel_settings[i]);
-    for (size_t i = 0; device->prefers_compute && i < G_N_ELEMENTS(IMAGE_BINDING); i++) gl->GetIntegeri_v(IMAGE_BINDING[i], 0, &host->image[i]);
+    for (size_t i = 0; device->prefers_compute && i < G_N_ELEMENTS(IMAGE_BINDING); i++)
+        gl->GetIntegeri_v(IMAGE_BINDING[i], 0, &host->image[i]);
     host->saved_units = 0;
 }
 
@@ -67,7 +79,9 @@ static void restore(OwDevice *device) {
     }
     gl->ActiveTexture((GLenum)host->active_unit);
     const GLint *image = host->image;
-    if (device->prefers_compute) gl->BindImageTexture(0, (GLuint)image[0], image[1], (GLboolean)image[2], image[3], (GLenum)image[4], (GLenum)image[5]);
+    if (device->prefers_compute)
+        gl->BindImageTexture(0, (GLuint)image[0], image[1], (GLboolean)image[2], image[3], (GLenum)image[4],
+                             (GLenum)image[5]);
 }
 
 void ow_gpu_bind(OwDevice *device, int unit, const OwGpuTexture *texture) {
@@ -89,7 +103,10 @@ void ow_gpu_enter(OwDevice *device) {
     } else {
         save(device);
     }
-    apply(device, &(OwHostState){.vertex_array = (GLint)device->vertex_array, .polygon_mode = {GL_FILL}, .color_mask = {1, 1, 1, 1}, .pixel_settings = {4, 4}});
+    apply(device, &(OwHostState){.vertex_array = (GLint)device->vertex_array,
+                                 .polygon_mode = {GL_FILL},
+                                 .color_mask = {1, 1, 1, 1},
+                                 .pixel_settings = {4, 4}});
 }
 
 bool ow_gpu_leave(OwDevice *device, GError **error) {

@@ -16,14 +16,17 @@ typedef struct {
 
 static bool fits(const OwDevice *device, int width, int height, GError **error) {
     return MAX(width, height) <= device->longest_side ||
-           ow_fail(error, "a picture of %dx%d is larger than %s allows: %d a side", width, height, device->renderer, device->longest_side);
+           ow_fail(error, "a picture of %dx%d is larger than %s allows: %d a side", width, height, device->renderer,
+                   device->longest_side);
 }
 
 // A driver that is short of memory leaves the level empty.
 static bool is_allocated(const OwDevice *device, const OwGpuTexture *texture, GError **error) {
     GLint width = 0;
-    device->gl.GetTexLevelParameteriv(texture->has_layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
-    return width == texture->width || ow_fail(error, "%s has no memory for a picture of %dx%d", device->renderer, texture->width, texture->height);
+    device->gl.GetTexLevelParameteriv(texture->has_layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH,
+                                      &width);
+    return width == texture->width ||
+           ow_fail(error, "%s has no memory for a picture of %dx%d", device->renderer, texture->width, texture->height);
 }
 
 static GLenum create(OwDevice *device, OwGpuTexture *texture, int levels) {
@@ -39,12 +42,15 @@ static GLenum create(OwDevice *device, OwGpuTexture *texture, int levels) {
     return target;
 }
 
-bool ow_gpu_texture_shape(OwDevice *device, OwGpuTexture *texture, int width, int height, OwStorage storage, const void *pixels, GError **error) {
-    if (texture->name && texture->width == width && texture->height == height && texture->storage == storage) return true;
+bool ow_gpu_texture_shape(OwDevice *device, OwGpuTexture *texture, int width, int height, OwStorage storage,
+                          const void *pixels, GError **error) {
+    if (texture->name && texture->width == width && texture->height == height && texture->storage == storage)
+        return true;
     ow_gpu_texture_free(device, texture);
     if (!fits(device, width, height, error)) return false;
     *texture = (OwGpuTexture){.width = width, .height = height, .storage = storage};
-    device->gl.TexImage2D(create(device, texture, 1), 0, (GLint)OW_GL_FORMATS[storage].internal, width, height, 0, GL_RGBA, OW_GL_FORMATS[storage].type, pixels);
+    device->gl.TexImage2D(create(device, texture, 1), 0, (GLint)OW_GL_FORMATS[storage].internal, width, height, 0,
+                          GL_RGBA, OW_GL_FORMATS[storage].type, pixels);
     if (is_allocated(device, texture, error)) return true;
     ow_gpu_texture_free(device, texture);
     return false;
@@ -86,14 +92,17 @@ static void upload(OwDevice *device, OwGpuTexture *target, const OwTexture *text
         int width = MAX(texture->width >> level, 1), height = MAX(texture->height >> level, 1);
         const void *pixels = mips ? mips->levels[level] : texture->pixels;
         if (target->has_layers) {
-            device->gl.TexImage3D(kind, level, (GLint)format->internal, width, height, texture->layers, 0, GL_RGBA, format->type, pixels);
+            device->gl.TexImage3D(kind, level, (GLint)format->internal, width, height, texture->layers, 0, GL_RGBA,
+                                  format->type, pixels);
         } else {
-            device->gl.TexImage2D(kind, level, (GLint)format->internal, width, height, 0, GL_RGBA, format->type, pixels);
+            device->gl.TexImage2D(kind, level, (GLint)format->internal, width, height, 0, GL_RGBA, format->type,
+                                  pixels);
         }
     }
 }
 
-const OwGpuTexture *ow_gpu_file_hold(OwDevice *device, const OwTexture *texture, bool has_layers, const OwMips *mips, GError **error) {
+const OwGpuTexture *ow_gpu_file_hold(OwDevice *device, const OwTexture *texture, bool has_layers, const OwMips *mips,
+                                     GError **error) {
     g_autofree char *key = g_strdup_printf("%s %d %d", texture->key, has_layers, mips != NULL);
     File *file = g_hash_table_lookup(device->files, key);
     if (file) {
@@ -105,9 +114,13 @@ const OwGpuTexture *ow_gpu_file_hold(OwDevice *device, const OwTexture *texture,
         ow_fail(error, "%d cells are more than %s allows: %d", texture->layers, device->renderer, device->most_layers);
         return NULL;
     }
-    OwStorage storage = texture->type == OW_SAMPLE_U8 ? OW_STORE_8 : texture->type == OW_SAMPLE_U16 ? OW_STORE_16 : OW_STORE_FLOAT;
+    OwStorage storage = texture->type == OW_SAMPLE_U8    ? OW_STORE_8
+                        : texture->type == OW_SAMPLE_U16 ? OW_STORE_16
+                                                         : OW_STORE_FLOAT;
     file = g_new(File, 1);
-    *file = (File){{.width = texture->width, .height = texture->height, .storage = storage, .has_layers = has_layers}, g_steal_pointer(&key), 1};
+    *file = (File){{.width = texture->width, .height = texture->height, .storage = storage, .has_layers = has_layers},
+                   g_steal_pointer(&key),
+                   1};
     g_hash_table_insert(device->files, file->key, file);
     upload(device, &file->texture, texture, mips);
     if (is_allocated(device, &file->texture, error)) return &file->texture;

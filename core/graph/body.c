@@ -31,12 +31,14 @@ static void settle_branch(OwBody *body, const OwBranch *branch, bool outcome) {
     set_state(body, kept.end, branch->whole.end, OW_TOKEN_DEAD);
     const OwToken *before = keyword - 1;
     while (before > first && body->states[before - first] == OW_TOKEN_DEAD) before--;
-    bool needs_statement = !ow_token_is_any(before, "{ } ;") && body->states[MAX(before, first) - first] == OW_TOKEN_LIVE;
+    bool needs_statement =
+        !ow_token_is_any(before, "{ } ;") && body->states[MAX(before, first) - first] == OW_TOKEN_LIVE;
     if (kept.begin == kept.end && needs_statement) body->states[keyword - first] = OW_TOKEN_EMPTIED;
 }
 
 static const OwItem *item_at(const Walk *walk, int index) {
-    return index < walk->own_count ? &walk->code->outline.items.items[index] : &walk->shared->items.items[index - walk->own_count];
+    return index < walk->own_count ? &walk->code->outline.items.items[index]
+                                   : &walk->shared->items.items[index - walk->own_count];
 }
 
 static bool is_live(const Walk *walk, int item, const OwToken *token) {
@@ -50,7 +52,9 @@ static int named_item(const Walk *walk, int item, const OwToken *token) {
     if (is_own && ow_code_symbol(walk->code, token)) return -1;
     int own = is_own ? ow_outline_find(&walk->code->outline, token->text) : -1;
     int shared = own < 0 ? ow_outline_find(walk->shared, token->text) : -1;
-    return shared >= 0 && (ow_token_is_call(token) || walk->shared->items.items[shared].kind != OW_ITEM_FUNCTION) ? shared + walk->own_count : own;
+    return shared >= 0 && (ow_token_is_call(token) || walk->shared->items.items[shared].kind != OW_ITEM_FUNCTION)
+               ? shared + walk->own_count
+               : own;
 }
 
 static int next_overload(const Walk *walk, int index) {
@@ -62,7 +66,8 @@ static void visit(Walk *walk, int index) {
     if (walk->is_seen[index]) return;
     walk->is_seen[index] = true;
     OW_TOKEN_EACH(token, item_at(walk, index)->span)
-        for (int callee = named_item(walk, index, token); callee >= 0; callee = next_overload(walk, callee)) visit(walk, callee);
+    for (int callee = named_item(walk, index, token); callee >= 0; callee = next_overload(walk, callee))
+        visit(walk, callee);
     walk->callees_first[walk->seen_count++] = index;
 }
 
@@ -74,7 +79,8 @@ static double token_cost(const OwToken *token) {
 
 // Right for the usual `for (int i = -3; i <= 3; i++)`, and a guess otherwise.
 static double trips_of(const OwToken *keyword) {
-    const OwToken *test = ow_expression_end(keyword + 2), *end = ow_token_is(test, ";") ? ow_expression_end(test + 1) : test;
+    const OwToken *test = ow_expression_end(keyword + 2),
+                  *end = ow_token_is(test, ";") ? ow_expression_end(test + 1) : test;
     if (end - test != 4 || test[-1].kind != OW_TOKEN_NUMBER || end[-1].kind != OW_TOKEN_NUMBER) return USUAL_TRIPS;
     double first = g_ascii_strtod(test[-1].text, NULL) * (ow_token_is(test - 2, "-") ? -1 : 1);
     return fmin(fabs(g_ascii_strtod(end[-1].text, NULL) - first) + (end[-2].text[1] == '='), MOST_REPEATS);
@@ -96,15 +102,19 @@ static void weigh(Walk *walk, int index) {
         if (!is_live(walk, index, token)) continue;
         if (token->kind == OW_TOKEN_NAME && ow_token_is_any(token, "for while do") && depth + 1 < DEEPEST_LOOP) {
             loops[depth + 1].end = ow_past_statement(token);
-            loops[depth + 1].work = loops[depth].work * (ow_token_is(token, "for") && ow_token_is_call(token) ? trips_of(token) : USUAL_TRIPS);
+            loops[depth + 1].work =
+                loops[depth].work *
+                (ow_token_is(token, "for") && ow_token_is_call(token) ? trips_of(token) : USUAL_TRIPS);
             depth++;
         }
         OwCost repeats = {walk->repeats[index].size, loops[depth].work};
         double cost = token_cost(token);
         add_repeats(&body->cost, (OwCost){cost * repeats.size, cost * repeats.work});
-        if (index < walk->own_count) walk->repeats_at[token - walk->code->tokens.begin] = (OwCost){fmax(repeats.size, 1), fmax(repeats.work, 1)};
+        if (index < walk->own_count)
+            walk->repeats_at[token - walk->code->tokens.begin] = (OwCost){fmax(repeats.size, 1), fmax(repeats.work, 1)};
         if (token->kind != OW_TOKEN_NAME) continue;
-        for (int callee = named_item(walk, index, token); callee >= 0; callee = next_overload(walk, callee)) add_repeats(&walk->repeats[callee], repeats);
+        for (int callee = named_item(walk, index, token); callee >= 0; callee = next_overload(walk, callee))
+            add_repeats(&walk->repeats[callee], repeats);
         body->uses_derivatives |= ow_token_is_any(token, "dFdx dFdy fwidth");
         body->needs_fragment_stage |= ow_token_is(token, "discard") || g_str_has_prefix(token->text, "gl_");
     }
@@ -120,11 +130,13 @@ static void note_names(const Walk *walk) {
         const OwSymbol *symbol = ow_code_symbol(code, token);
         OwCost repeats = walk->repeats_at[token - code->tokens.begin];
         if (site < code->sites.count && code->sites.items[site].token == token) {
-            if (code->sites.items[site].formula) in_position_until = MAX(in_position_until, code->sites.items[site].position.end);
+            if (code->sites.items[site].formula)
+                in_position_until = MAX(in_position_until, code->sites.items[site].position.end);
             body->site_repeats[site++] = repeats;
         }
         if (!symbol || repeats.size == 0) continue;
-        if (symbol->kind == OW_SYMBOL_LOCAL && ow_span_holds(symbol->statement, token)) in_local_until = symbol->statement.end;
+        if (symbol->kind == OW_SYMBOL_LOCAL && ow_span_holds(symbol->statement, token))
+            in_local_until = symbol->statement.end;
         if (token < in_local_until) continue;
         body->symbol_is_used[symbol->index] = true;
         body->symbol_is_global[symbol->index] |= !ow_span_holds(code->entry->block, token);
@@ -148,11 +160,19 @@ const OwBody *ow_code_body(OwLibrary *library, const OwNodeType *type, const cha
                      .symbol_is_global = OW_NEW_ARRAY(arena, bool, code->symbols.count),
                      .site_repeats = OW_NEW_ARRAY(arena, OwCost, code->sites.count)};
     g_hash_table_insert(code->bodies, ow_arena_string(arena, outcomes, strlen(outcomes)), body);
-    OW_EACH(i, code->branches)
+    OW_EACH (i, code->branches)
         if (outcomes[i] != '?') settle_branch(body, &code->branches.items[i], outcomes[i] == '1');
 
-    Walk walk = {type, code, &library->shared, body, own_count, body->item_is_live, OW_NEW_ARRAY(scratch, OwCost, item_count),
-                 OW_NEW_ARRAY(scratch, int, item_count), 0, OW_NEW_ARRAY(scratch, OwCost, token_count)};
+    Walk walk = {type,
+                 code,
+                 &library->shared,
+                 body,
+                 own_count,
+                 body->item_is_live,
+                 OW_NEW_ARRAY(scratch, OwCost, item_count),
+                 OW_NEW_ARRAY(scratch, int, item_count),
+                 0,
+                 OW_NEW_ARRAY(scratch, OwCost, token_count)};
     for (int i = 0; i < own_count; i++) {
         const OwItem *item = item_at(&walk, i);
         if (item != code->entry && (item->kind == OW_ITEM_FUNCTION || item->kind == OW_ITEM_PROTOTYPE)) continue;

@@ -1,10 +1,19 @@
 // What a node's GLSL does, as far as its tokens show: which names it takes from the graph, which locals are plain
-// formulas, and where it reads its inputs. Anything in doubt counts as unknown, which costs speed but never the picture.
+// formulas, and where it reads its inputs. Anything in doubt counts as unknown, which costs speed but never the
+// picture.
 #pragma once
 
 #include "graph/graph.h"
 
-typedef enum { OW_BUILTIN_TIME, OW_BUILTIN_FRAME, OW_BUILTIN_FPS, OW_BUILTIN_DURATION, OW_BUILTIN_PX, OW_BUILTIN_PIXEL, OW_BUILTIN_COUNT } OwBuiltin;
+typedef enum {
+    OW_BUILTIN_TIME,
+    OW_BUILTIN_FRAME,
+    OW_BUILTIN_FPS,
+    OW_BUILTIN_DURATION,
+    OW_BUILTIN_PX,
+    OW_BUILTIN_PIXEL,
+    OW_BUILTIN_COUNT
+} OwBuiltin;
 
 // What code may ask of an input, as in `file_size`.
 typedef enum {
@@ -33,8 +42,8 @@ typedef struct {
     OwSymbolKind kind;
     const char *name;
     int index;
-    int input, detail; // the input's index; an OwBuiltin, an OwProperty or a choice's index
-    bool is_called;    // an input that code calls, such as an image
+    int input, detail;  // the input's index; an OwBuiltin, an OwProperty or a choice's index
+    bool is_called;     // an input that code calls, such as an image
     bool is_reassigned; // or hidden by a local, so that it is not known what it holds
     bool depends_on_uv;
     OwSpan statement; // of a local
@@ -61,7 +70,7 @@ typedef struct {
 struct OwCode {
     OwSpan tokens;
     OwOutline outline;
-    const OwItem *entry; // node()
+    const OwItem *entry;         // node()
     OW_LIST(OwSymbol *) symbols; // uv and uv_steps are first, locals last and in the code's order
     GHashTable *symbols_by_name;
     OwSymbol **symbol_at; // for each token
@@ -75,7 +84,8 @@ const OwCode *ow_code_read(OwLibrary *library, const OwNodeType *type, OwSpan to
 const OwSymbol *ow_code_symbol(const OwCode *code, const OwToken *token);
 // An OwBuiltin, or -1.
 int ow_builtin_find(const char *name);
-// The palette that `token` loops over, if it starts `for (int i = 0; i < NAME_count; i++)` with a body that can be repeated.
+// The palette that `token` loops over, if it starts `for (int i = 0; i < NAME_count; i++)` with a body that can be
+// repeated.
 const OwSymbol *ow_code_palette_loop(const OwCode *code, const OwNodeType *type, const OwToken *token);
 
 typedef enum { OW_TOKEN_LIVE, OW_TOKEN_DEAD, OW_TOKEN_EMPTIED /* stands for a statement that is gone */ } OwTokenState;
@@ -88,13 +98,13 @@ typedef struct {
 // The code that is left once the constant branches are settled.
 typedef struct {
     const OwCode *code;
-    unsigned char *states;    // an OwTokenState for each token
+    unsigned char *states; // an OwTokenState for each token
     bool *item_is_live;
-    bool *symbol_is_used;     // anywhere but in the formulas of locals
-    bool *symbol_is_global;   // used outside node()
-    OwCost *site_repeats;     // for each site; zero when it is dead
+    bool *symbol_is_used;   // anywhere but in the formulas of locals
+    bool *symbol_is_global; // used outside node()
+    OwCost *site_repeats;   // for each site; zero when it is dead
     OwCost cost;
-    bool uses_position;       // for more than choosing where to read
+    bool uses_position; // for more than choosing where to read
     bool uses_derivatives, needs_fragment_stage;
 } OwBody;
 

@@ -7,7 +7,8 @@
 
 enum { FORMAT_VERSION = 1, DEFAULT_SIDE = 512, HIGHEST_FPS = 1000 };
 
-static const char *const GRAPH_KEYS[] = {"version", "size", "resize", "fps", "duration", "loop", "script", "params", "nodes", "output", "sweep", NULL};
+static const char *const GRAPH_KEYS[] = {"version", "size",   "resize", "fps",    "duration", "loop",
+                                         "script",  "params", "nodes",  "output", "sweep",    NULL};
 
 const char *ow_node_subject(OwArena *arena, const OwNode *node, const char *input) {
     return ow_arena_defer(arena, g_strconcat("node \"", node->name, "\", input \"", input, "\"", NULL), g_free);
@@ -23,7 +24,8 @@ static void read_size(OwGraph *graph, const OwJson *size, OwErrors *errors) {
     graph->width = graph->height = DEFAULT_SIDE;
     if (!size) return;
     bool ok = size->kind == OW_JSON_ARRAY && size->count == 2;
-    OW_JSON_EACH(side, size) ok &= side->kind == OW_JSON_NUMBER && side->number >= 1 && side->number == floor(side->number);
+    OW_JSON_EACH (side, size)
+        ok &= side->kind == OW_JSON_NUMBER && side->number >= 1 && side->number == floor(side->number);
     if (!ok) {
         ow_error(errors, size->place, "\"size\" must be [width, height], in whole pixels");
     } else if (fmax(size->items[0].number, size->items[1].number) > OW_MAX_PICTURE_SIDE) {
@@ -64,7 +66,7 @@ static void read_params(OwLibrary *library, OwGraph *graph, const OwJson *params
         ow_error(library->errors, params->place, "there are more params than the limit of %d", OW_MAX_INPUTS);
         return;
     }
-    OW_JSON_EACH(member, params) {
+    OW_JSON_EACH (member, params) {
         if (is_comment(member)) continue;
         OwInput input;
         ow_input_read(library->arena, member, true, &input, library->errors);
@@ -77,10 +79,11 @@ static void read_node_input(OwLibrary *library, OwNode *node, const OwJson *memb
     int index = ow_input_find(inputs, member->key);
     if (index >= 0) {
         const char *subject = ow_node_subject(library->arena, node, member->key);
-        if (!ow_given_read(library->arena, member, subject, &node->given[index], library->errors)) node->given[index] = (OwGiven){0};
+        if (!ow_given_read(library->arena, member, subject, &node->given[index], library->errors))
+            node->given[index] = (OwGiven){0};
     } else if (!g_str_equal(member->key, "doc")) {
-        ow_error(library->errors, member->key_place, "node \"%s\": %s has no input \"%s\"%s", node->name, node->type->name, member->key,
-                 ow_input_hint(inputs, &(OwSpelling){.typed = member->key}));
+        ow_error(library->errors, member->key_place, "node \"%s\": %s has no input \"%s\"%s", node->name,
+                 node->type->name, member->key, ow_input_hint(inputs, &(OwSpelling){.typed = member->key}));
     }
 }
 
@@ -94,20 +97,21 @@ static void read_node(OwLibrary *library, OwNode *node, const OwJson *json) {
 
     int known_errors = ow_errors_count(errors);
     node->given = OW_NEW_ARRAY(library->arena, OwGiven, node->type->inputs.count);
-    OW_JSON_EACH(member, json)
+    OW_JSON_EACH (member, json)
         if (member != type) read_node_input(library, node, member);
     if (ow_errors_count(errors) > known_errors) return;
-    OW_EACH(i, node->type->inputs) {
+    OW_EACH (i, node->type->inputs) {
         const OwInput *input = &node->type->inputs.items[i];
         if (node->given[i].kind == OW_GIVEN_NOTHING && input->fallback.kind == OW_GIVEN_NOTHING)
-            ow_error(errors, node->place, "node \"%s\": %s needs the input \"%s\"", node->name, node->type->name, input->name);
+            ow_error(errors, node->place, "node \"%s\": %s needs the input \"%s\"", node->name, node->type->name,
+                     input->name);
     }
 }
 
 static void read_nodes(OwLibrary *library, OwGraph *graph, const OwJson *nodes) {
     if (!ow_json_expect(nodes, OW_JSON_OBJECT, library->errors)) return;
     graph->nodes.items = OW_NEW_ARRAY(library->arena, OwNode, nodes->count);
-    OW_JSON_EACH(member, nodes) {
+    OW_JSON_EACH (member, nodes) {
         if (is_comment(member)) continue;
         OwNode *node = &graph->nodes.items[graph->nodes.count++];
         *node = (OwNode){.name = member->key, .place = member->key_place};
@@ -117,7 +121,8 @@ static void read_nodes(OwLibrary *library, OwGraph *graph, const OwJson *nodes) 
         read_node(library, node, member);
         graph->unfolded_nodes += node->type && node->type->graph ? MAX(node->type->graph->unfolded_nodes, 1) : 1;
         if (graph->unfolded_nodes <= OW_MAX_NODES) continue;
-        ow_error(library->errors, node->place, "with its subgraphs, the graph has more nodes than the limit of %d", OW_MAX_NODES);
+        ow_error(library->errors, node->place, "with its subgraphs, the graph has more nodes than the limit of %d",
+                 OW_MAX_NODES);
         return;
     }
 }
@@ -128,14 +133,15 @@ static void read_output(OwLibrary *library, OwGraph *graph, const char *name, co
     if (output.wire.kind == OW_GIVEN_WIRE) {
         OW_PUSH(library->arena, graph->outputs, output);
     } else {
-        ow_error(library->errors, json->place, "an output is a wire, such as \"@%s\"", output.wire.kind == OW_GIVEN_TEXT ? json->string : "name");
+        ow_error(library->errors, json->place, "an output is a wire, such as \"@%s\"",
+                 output.wire.kind == OW_GIVEN_TEXT ? json->string : "name");
     }
 }
 
 static void read_outputs(OwLibrary *library, OwGraph *graph, const OwJson *output) {
     int known_errors = ow_errors_count(library->errors);
     if (output->kind == OW_JSON_OBJECT) {
-        OW_JSON_EACH(member, output)
+        OW_JSON_EACH (member, output)
             if (!is_comment(member)) read_output(library, graph, member->key, member);
     } else {
         read_output(library, graph, NULL, output);
@@ -150,7 +156,8 @@ const OwNodeType *ow_graph_read(OwLibrary *library, const OwText *text, const ch
     const OwJson *json = ow_json_parse(library->arena, text, 0, text->length, errors);
     if (!ow_json_expect(json, OW_JSON_OBJECT, errors)) return NULL;
     if (ow_json_number(json, "version", FORMAT_VERSION, errors) != FORMAT_VERSION) {
-        ow_error(errors, ow_json_get(json, "version")->place, "this Orbweave reads only version %d of the graph format", FORMAT_VERSION);
+        ow_error(errors, ow_json_get(json, "version")->place, "this Orbweave reads only version %d of the graph format",
+                 FORMAT_VERSION);
         return NULL;
     }
     OwGraph *graph = OW_NEW(library->arena, OwGraph);
@@ -168,6 +175,6 @@ const OwNodeType *ow_graph_read(OwLibrary *library, const OwText *text, const ch
     if (output) read_outputs(library, graph, output);
     if (graph->nodes.items && graph->unfolded_nodes <= OW_MAX_NODES) ow_graph_connect(library->arena, graph, errors);
     bool types_are_known = true; // a broken type is reported only at its first use
-    OW_EACH(i, graph->nodes) types_are_known &= graph->nodes.items[i].type != NULL;
+    OW_EACH (i, graph->nodes) types_are_known &= graph->nodes.items[i].type != NULL;
     return types_are_known && ow_errors_count(errors) == known_errors ? &graph->type : NULL;
 }

@@ -47,11 +47,11 @@ typedef struct {
     double min, max;
     const char **choices; // ends with NULL
 
-    bool is_fixed;         // refuses a picture
-    bool is_layer;         // where this is transparent, the node's numbers make no difference
-    bool is_previous;      // reads the previous frame, so it may close a cycle
-    bool is_premultiplied; // a raster that is read as it is stored
-    const char *repeats;   // textures upstream repeat, and the local of this name may wrap by their period
+    bool is_fixed;                     // refuses a picture
+    bool is_layer;                     // where this is transparent, the node's numbers make no difference
+    bool is_previous;                  // reads the previous frame, so it may close a cycle
+    bool is_premultiplied;             // a raster that is read as it is stored
+    const char *repeats;               // textures upstream repeat, and the local of this name may wrap by their period
     const char *wrap, *filter, *alpha; // each a choice, or the name of the input that makes it
     const OwFormula *hints[OW_HINT_COUNT];
 } OwInput;

@@ -15,7 +15,8 @@ static const struct {
 static const char PARTS_FOLDER[] = "nodes/parts/";
 
 OwLibrary *ow_library_new(OwArena *arena, OwWatch *watch, OwErrors *errors) {
-    OwLibrary library = {.arena = arena, .errors = errors, .watch = watch, .types = ow_arena_table(arena, g_str_hash, g_str_equal)};
+    OwLibrary library = {
+        .arena = arena, .errors = errors, .watch = watch, .types = ow_arena_table(arena, g_str_hash, g_str_equal)};
     return ow_arena_copy(arena, &library, sizeof library);
 }
 
@@ -34,7 +35,8 @@ static const char *stem_of(OwArena *arena, const char *path) {
 
 const char *ow_library_builtin_name(OwArena *arena, int index) {
     for (const OwText *file = ow_embedded_files; file->path; file++)
-        if (g_str_has_prefix(file->path, "nodes/") && !g_str_has_prefix(file->path, PARTS_FOLDER) && index-- == 0) return stem_of(arena, file->path);
+        if (g_str_has_prefix(file->path, "nodes/") && !g_str_has_prefix(file->path, PARTS_FOLDER) && index-- == 0)
+            return stem_of(arena, file->path);
     return NULL;
 }
 
@@ -59,8 +61,11 @@ static const OwNodeType *read_builtin(OwLibrary *library, const char *name, OwPl
     if (!known && !file) {
         OwSpelling spelling = {.typed = name};
         const char *other;
-        for (int i = 0; ow_errors_count(library->errors) < 32 && (other = ow_library_builtin_name(library->arena, i)); i++) ow_spelling_offer(&spelling, other);
-        ow_error(library->errors, place, "unknown node type \"%s\"%s", name, spelling.best ? ow_spelling_hint(&spelling) : "; `orbweave nodes` lists them");
+        for (int i = 0; ow_errors_count(library->errors) < 32 && (other = ow_library_builtin_name(library->arena, i));
+             i++)
+            ow_spelling_offer(&spelling, other);
+        ow_error(library->errors, place, "unknown node type \"%s\"%s", name,
+                 spelling.best ? ow_spelling_hint(&spelling) : "; `orbweave nodes` lists them");
     }
     if (!file) return known;
     OwNodeType *type = (OwNodeType *)reader_for(file->path)(library, file, stem_of(library->arena, file->path));
@@ -72,24 +77,28 @@ static const OwNodeType *read_builtin(OwLibrary *library, const char *name, OwPl
 }
 
 static bool may_read(OwLibrary *library, const char *key, OwPlace place) {
-    OW_EACH(first, library->reading) {
+    OW_EACH (first, library->reading) {
         if (!g_str_equal(library->reading.items[first], key)) continue;
         g_autoptr(GString) chain = g_string_new("");
-        for (int i = first; i < library->reading.count; i++) g_string_append_printf(chain, "%s -> ", strrchr(library->reading.items[i], G_DIR_SEPARATOR) + 1);
-        return ow_error(library->errors, place, "a graph includes itself, in a cycle: %s%s", chain->str, strrchr(key, G_DIR_SEPARATOR) + 1);
+        for (int i = first; i < library->reading.count; i++)
+            g_string_append_printf(chain, "%s -> ", strrchr(library->reading.items[i], G_DIR_SEPARATOR) + 1);
+        return ow_error(library->errors, place, "a graph includes itself, in a cycle: %s%s", chain->str,
+                        strrchr(key, G_DIR_SEPARATOR) + 1);
     }
     return library->reading.count <= OW_MAX_SUBGRAPH_DEPTH ||
            ow_error(library->errors, place, "subgraphs nest deeper than the limit of %d", OW_MAX_SUBGRAPH_DEPTH);
 }
 
-static const OwNodeType *read_file(OwLibrary *library, Reader read, const char *path, const char *content, OwPlace place) {
+static const OwNodeType *read_file(OwLibrary *library, Reader read, const char *path, const char *content,
+                                   OwPlace place) {
     OwArena *arena = library->arena;
     char *key = ow_arena_defer(arena, g_canonicalize_filename(path, NULL), g_free);
     if (g_hash_table_contains(library->types, key)) return g_hash_table_lookup(library->types, key);
     if (!may_read(library, key, place)) return NULL;
 
     g_autoptr(GError) error = NULL;
-    const OwText *text = content ? ow_text_new(arena, path, content, strlen(content), &error) : ow_text_read(arena, path, library->watch, &error);
+    const OwText *text = content ? ow_text_new(arena, path, content, strlen(content), &error)
+                                 : ow_text_read(arena, path, library->watch, &error);
     if (!text) ow_error(library->errors, place, "%s", error->message);
     OW_PUSH(arena, library->reading, key);
     const OwNodeType *type = text ? read(library, text, stem_of(arena, path)) : NULL;
@@ -101,7 +110,8 @@ static const OwNodeType *read_file(OwLibrary *library, Reader read, const char *
 const OwNodeType *ow_library_type(OwLibrary *library, const char *name, OwPlace place) {
     Reader read = reader_for(name);
     if (!read) return read_builtin(library, name, place);
-    return read_file(library, read, ow_path_resolve(library->arena, place.text ? place.text->path : NULL, name), NULL, place);
+    return read_file(library, read, ow_path_resolve(library->arena, place.text ? place.text->path : NULL, name), NULL,
+                     place);
 }
 
 const OwGraph *ow_library_graph(OwLibrary *library, const char *path, const char *text) {

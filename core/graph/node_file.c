@@ -8,9 +8,11 @@ static const char *const HEADER_KEYS[] = {"opaque", "unit", "bounds", "tiles", "
 
 // The header is the first comment that opens with a brace, so a licence may stand above it.
 static const OwJson *read_header(OwLibrary *library, const OwText *text) {
-    for (const char *start = text->bytes, *end; (start = strstr(start, "/*")) && (end = strstr(start + 2, "*/")); start = end) {
+    for (const char *start = text->bytes, *end; (start = strstr(start, "/*")) && (end = strstr(start + 2, "*/"));
+         start = end) {
         if (start[2 + strspn(start + 2, " \t\r\n")] == '{')
-            return ow_json_parse(library->arena, text, (size_t)(start + 2 - text->bytes), (size_t)(end - text->bytes), library->errors);
+            return ow_json_parse(library->arena, text, (size_t)(start + 2 - text->bytes), (size_t)(end - text->bytes),
+                                 library->errors);
     }
     ow_error(library->errors, (OwPlace){text, 0}, "a node file starts with a JSON header between /*{ and }*/");
     return NULL;
@@ -22,12 +24,14 @@ static void read_inputs(OwLibrary *library, OwNodeType *type, const OwJson *inpu
         ow_error(library->errors, inputs->place, "there are more inputs than the limit of %d", OW_MAX_INPUTS);
         return;
     }
-    OW_JSON_EACH(member, inputs) {
+    OW_JSON_EACH (member, inputs) {
         if (g_str_equal(member->key, "doc") && member->kind == OW_JSON_STRING) continue;
         OwInput input;
         if (!ow_is_identifier(member->key) || g_str_equal(member->key, "type"))
-            ow_error(library->errors, member->key_place, "an input's name is made of letters, digits and _, and cannot be \"type\"");
-        if (ow_input_read(library->arena, member, false, &input, library->errors)) OW_PUSH(library->arena, type->inputs, input);
+            ow_error(library->errors, member->key_place,
+                     "an input's name is made of letters, digits and _, and cannot be \"type\"");
+        if (ow_input_read(library->arena, member, false, &input, library->errors))
+            OW_PUSH(library->arena, type->inputs, input);
     }
 }
 
@@ -48,7 +52,8 @@ const OwNodeType *ow_node_file_read(OwLibrary *library, const OwText *text, cons
     const char *painter = ow_json_string(header, "painter", NULL, errors);
     if (painter) {
         type->painter = ow_painter_find(painter);
-        if (!type->painter) ow_error(errors, ow_json_get(header, "painter")->place, "there is no painter \"%s\"", painter);
+        if (!type->painter)
+            ow_error(errors, ow_json_get(header, "painter")->place, "there is no painter \"%s\"", painter);
     } else if (ow_errors_count(errors) == known_errors) {
         type->code = ow_code_read(library, type, ow_tokenize(library->arena, text, 0, text->length));
     }

@@ -4,7 +4,7 @@
 enum { MOST_CYCLE_NAMES = 24, MOST_HINTED_ERRORS = 32 };
 
 const OwOutput *ow_graph_output(const OwGraph *graph, const char *name) {
-    OW_EACH(i, graph->outputs)
+    OW_EACH (i, graph->outputs)
         if (!name || !g_strcmp0(graph->outputs.items[i].name, name)) return &graph->outputs.items[i];
     return NULL;
 }
@@ -29,7 +29,8 @@ static bool check_output(const OwGiven *wire, const char *name, const char *subj
     OwSpelling spelling = {.typed = wire->output};
     for (int i = 0; subgraph && i < subgraph->outputs.count; i++)
         if (subgraph->outputs.items[i].name) ow_spelling_offer(&spelling, subgraph->outputs.items[i].name);
-    return ow_error(errors, wire->place, "%s: \"%s\" has no output \"%s\"%s", subject, name, wire->output, ow_spelling_hint(&spelling));
+    return ow_error(errors, wire->place, "%s: \"%s\" has no output \"%s\"%s", subject, name, wire->output,
+                    ow_spelling_hint(&spelling));
 }
 
 bool ow_wire_connect(OwArena *arena, const OwGraph *graph, OwGiven *wire, const char *subject, OwErrors *errors) {
@@ -40,27 +41,32 @@ bool ow_wire_connect(OwArena *arena, const OwGraph *graph, OwGiven *wire, const 
     if (!find_name(graph, name, wire)) {
         OwSpelling spelling = {.typed = name};
         if (ow_errors_count(errors) < MOST_HINTED_ERRORS) {
-            OW_EACH(i, graph->nodes) ow_spelling_offer(&spelling, graph->nodes.items[i].name);
+            OW_EACH (i, graph->nodes) ow_spelling_offer(&spelling, graph->nodes.items[i].name);
             for (int i = 0; !wire->place.text && i < graph->outputs.count; i++)
                 if (graph->outputs.items[i].name) ow_spelling_offer(&spelling, graph->outputs.items[i].name);
         }
-        return ow_error(errors, wire->place, "%s: there is no node or param \"%s\"%s", subject, name, ow_input_hint(&graph->type.inputs, &spelling));
+        return ow_error(errors, wire->place, "%s: there is no node or param \"%s\"%s", subject, name,
+                        ow_input_hint(&graph->type.inputs, &spelling));
     }
     const char *channels = wire->channels;
     if (channels && (!*channels || strlen(channels) > 4 || channels[strspn(channels, "rgbaxyzw")]))
-        return ow_error(errors, wire->place, "%s: \".%s\" is not one to four of the channels r, g, b and a", subject, channels);
+        return ow_error(errors, wire->place, "%s: \".%s\" is not one to four of the channels r, g, b and a", subject,
+                        channels);
     return !wire->output || check_output(wire, name, subject, errors);
 }
 
 typedef OW_LIST(const OwGiven *) Wires;
 
-static void connect_given(OwArena *arena, const OwGraph *graph, OwGiven *given, const char *subject, Wires *wires, OwErrors *errors) {
-    for (int i = 0; given->kind == OW_GIVEN_LIST && i < given->count; i++) connect_given(arena, graph, &given->items[i], subject, wires, errors);
-    if (given->kind == OW_GIVEN_WIRE && ow_wire_connect(arena, graph, given, subject, errors) && given->node && wires) OW_PUSH(arena, *wires, given);
+static void connect_given(OwArena *arena, const OwGraph *graph, OwGiven *given, const char *subject, Wires *wires,
+                          OwErrors *errors) {
+    for (int i = 0; given->kind == OW_GIVEN_LIST && i < given->count; i++)
+        connect_given(arena, graph, &given->items[i], subject, wires, errors);
+    if (given->kind == OW_GIVEN_WIRE && ow_wire_connect(arena, graph, given, subject, errors) && given->node && wires)
+        OW_PUSH(arena, *wires, given);
 }
 
 static void connect_node(OwArena *arena, const OwGraph *graph, const OwNode *node, Wires *wires, OwErrors *errors) {
-    OW_EACH(i, node->type->inputs) {
+    OW_EACH (i, node->type->inputs) {
         const OwInput *input = &node->type->inputs.items[i];
         OwGiven *given = &node->given[i], probe;
         if (given->kind == OW_GIVEN_NOTHING) continue;
@@ -83,9 +89,11 @@ static void report_cycle(const OwGraph *graph, const int *path, int length, cons
     int first = length - 1;
     while (&graph->nodes.items[path[first]] != closing->node) first--;
     g_autoptr(GString) names = g_string_new("");
-    for (int i = first; i < length && i - first < MOST_CYCLE_NAMES; i++) g_string_append_printf(names, "%s -> ", graph->nodes.items[path[i]].name);
-    ow_error(errors, closing->place, "these nodes read each other in a cycle: %s%s%s; a \"feedback\" node reads the previous frame",
-             names->str, length - first > MOST_CYCLE_NAMES ? "... -> " : "", closing->node->name);
+    for (int i = first; i < length && i - first < MOST_CYCLE_NAMES; i++)
+        g_string_append_printf(names, "%s -> ", graph->nodes.items[path[i]].name);
+    ow_error(errors, closing->place,
+             "these nodes read each other in a cycle: %s%s%s; a \"feedback\" node reads the previous frame", names->str,
+             length - first > MOST_CYCLE_NAMES ? "... -> " : "", closing->node->name);
 }
 
 // Depth first with its own stack, since a chain of nodes may be very long.
@@ -99,18 +107,19 @@ static void find_cycles(const OwGraph *graph, Visit *visits, int *path, OwErrors
         }
         const OwGiven *wire = visit->wires.items[visit->followed++];
         int source = (int)(wire->node - graph->nodes.items);
-        if (visits[source].state == ON_PATH && ow_errors_count(errors) < MOST_HINTED_ERRORS) report_cycle(graph, path, length, wire, errors);
+        if (visits[source].state == ON_PATH && ow_errors_count(errors) < MOST_HINTED_ERRORS)
+            report_cycle(graph, path, length, wire, errors);
         if (visits[source].state == UNSEEN) path[length++] = source;
     }
 }
 
 void ow_graph_connect(OwArena *arena, OwGraph *graph, OwErrors *errors) {
     Visit *visits = OW_NEW_ARRAY(arena, Visit, graph->nodes.count);
-    OW_EACH(i, graph->nodes)
+    OW_EACH (i, graph->nodes)
         if (graph->nodes.items[i].type) connect_node(arena, graph, &graph->nodes.items[i], &visits[i].wires, errors);
-    OW_EACH(i, graph->outputs) ow_wire_connect(arena, graph, &graph->outputs.items[i].wire, "the output", errors);
+    OW_EACH (i, graph->outputs) ow_wire_connect(arena, graph, &graph->outputs.items[i].wire, "the output", errors);
     int *path = OW_NEW_ARRAY(arena, int, graph->nodes.count);
-    OW_EACH(i, graph->nodes) {
+    OW_EACH (i, graph->nodes) {
         path[0] = i;
         find_cycles(graph, visits, path, errors);
     }

@@ -7,7 +7,9 @@
 long ow_scene_replayed_frame(const OwScene *scene, double time, OwErrors *errors) {
     double frame = fmax(ow_frame_at(time, scene->fps), 0);
     if (frame <= OW_MAX_FRAMES) return (long)frame;
-    ow_error(errors, (OwPlace){0}, "this graph keeps state, so it plays from frame 0, and frame %.0f is past the limit of %d", frame, OW_MAX_FRAMES);
+    ow_error(errors, (OwPlace){0},
+             "this graph keeps state, so it plays from frame 0, and frame %.0f is past the limit of %d", frame,
+             OW_MAX_FRAMES);
     return -1;
 }
 
@@ -20,7 +22,7 @@ bool ow_scene_advance(OwScene *scene, double time, OwErrors *errors) {
     }
     while (scene->updates < frame) {
         ow_value_assign(scene->values, scene->time, (double[]){(double)++scene->updates / scene->fps});
-        OW_EACH(i, scene->updaters) {
+        OW_EACH (i, scene->updaters) {
             const OwUpdater *updater = &scene->updaters.items[i];
             if (!ow_values_evaluate(scene->values, errors)) return false;
             OwLuaFrame now = ow_lua_view_frame(updater->view, updater->time->numbers[0]);
@@ -30,4 +32,3 @@ bool ow_scene_advance(OwScene *scene, double time, OwErrors *errors) {
     ow_value_assign(scene->values, scene->time, &time);
     return ow_values_evaluate(scene->values, errors);
 }
-

@@ -17,11 +17,13 @@ static inline bool ow_box_is_empty(OwBox box) {
 }
 
 static inline OwBox ow_box_union(OwBox a, OwBox b) {
-    return (OwBox){{fmin(a.low[0], b.low[0]), fmin(a.low[1], b.low[1])}, {fmax(a.high[0], b.high[0]), fmax(a.high[1], b.high[1])}};
+    return (OwBox){{fmin(a.low[0], b.low[0]), fmin(a.low[1], b.low[1])},
+                   {fmax(a.high[0], b.high[0]), fmax(a.high[1], b.high[1])}};
 }
 
 static inline OwBox ow_box_intersection(OwBox a, OwBox b) {
-    OwBox box = {{fmax(a.low[0], b.low[0]), fmax(a.low[1], b.low[1])}, {fmin(a.high[0], b.high[0]), fmin(a.high[1], b.high[1])}};
+    OwBox box = {{fmax(a.low[0], b.low[0]), fmax(a.low[1], b.low[1])},
+                 {fmin(a.high[0], b.high[0]), fmin(a.high[1], b.high[1])}};
     return ow_box_is_empty(box) ? OW_BOX_EMPTY : box;
 }
 

@@ -9,7 +9,9 @@ static cJSON *copy_json(const OwJson *json) {
     if (json->kind == OW_JSON_NUMBER) return cJSON_CreateNumber(json->number);
     if (json->kind < OW_JSON_ARRAY) return cJSON_CreateBool(json->number != 0);
     cJSON *copy = json->kind == OW_JSON_ARRAY ? cJSON_CreateArray() : cJSON_CreateObject();
-    OW_JSON_EACH(item, json) item->key ? cJSON_AddItemToObject(copy, item->key, copy_json(item)) : cJSON_AddItemToArray(copy, copy_json(item));
+    OW_JSON_EACH (item, json)
+        item->key ? cJSON_AddItemToObject(copy, item->key, copy_json(item))
+                  : cJSON_AddItemToArray(copy, copy_json(item));
     return copy;
 }
 
@@ -27,7 +29,9 @@ static void describe_input(cJSON *inputs, const OwInput *input) {
     if (!is_required) cJSON_AddItemToObject(json, "default", describe_default(input));
     if (isfinite(input->min)) cJSON_AddNumberToObject(json, "min", input->min);
     if (isfinite(input->max)) cJSON_AddNumberToObject(json, "max", input->max);
-    if (input->choices) cJSON_AddItemToObject(json, "choices", cJSON_CreateStringArray(input->choices, (int)g_strv_length((char **)input->choices)));
+    if (input->choices)
+        cJSON_AddItemToObject(json, "choices",
+                              cJSON_CreateStringArray(input->choices, (int)g_strv_length((char **)input->choices)));
     if (input->is_fixed) cJSON_AddTrueToObject(json, "fixed");
     cJSON_AddStringToObject(json, "doc", input->doc);
 }
@@ -41,7 +45,7 @@ static bool describe_type(cJSON *catalog, OwLibrary *library, const char *name) 
     cJSON_AddStringToObject(json, "category", type->category ? type->category : "file");
     cJSON_AddStringToObject(json, "doc", type->doc);
     cJSON *inputs = cJSON_AddObjectToObject(json, "inputs");
-    OW_EACH(i, type->inputs) describe_input(inputs, &type->inputs.items[i]);
+    OW_EACH (i, type->inputs) describe_input(inputs, &type->inputs.items[i]);
     return true;
 }
 
@@ -51,7 +55,8 @@ cJSON *ow_node_catalog(const char *type, OwErrors *errors) {
     cJSON *catalog = cJSON_CreateArray();
     bool ok = !type || describe_type(catalog, library, type);
     const char *name;
-    for (int i = 0; !type && (name = ow_library_builtin_name(arena, i)); i++) ok &= describe_type(catalog, library, name);
+    for (int i = 0; !type && (name = ow_library_builtin_name(arena, i)); i++)
+        ok &= describe_type(catalog, library, name);
     if (ok) return catalog;
     cJSON_Delete(catalog);
     return NULL;

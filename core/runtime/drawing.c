@@ -19,7 +19,8 @@ bool ow_effect_attach_build(OwEffect *effect, OwBuild *build) {
 bool ow_effect_attach(OwEffect *effect, OwDevice *device) {
     if (effect->source.graph) ow_errors_clear(effect->errors);
     if (ow_device_error(device)) return ow_error(effect->errors, NOWHERE, "%s", ow_device_error(device));
-    if (effect->device && effect->device != device) return ow_error(effect->errors, NOWHERE, "the effect is already attached to another device");
+    if (effect->device && effect->device != device)
+        return ow_error(effect->errors, NOWHERE, "the effect is already attached to another device");
     effect->device = device;
     return ow_effect_refresh(effect) && ow_effect_attach_build(effect, &effect->build);
 }
@@ -46,7 +47,8 @@ static bool enter_to_read(OwEffect *effect) {
     ow_errors_clear(effect->errors);
     if (!effect->output.name) return ow_error(effect->errors, NOWHERE, "draw a frame before reading one");
     // A caller sizes its buffer from the info, which a reload may have changed.
-    if (effect->output.width != effect->build.plan->scene->width || effect->output.height != effect->build.plan->scene->height)
+    if (effect->output.width != effect->build.plan->scene->width ||
+        effect->output.height != effect->build.plan->scene->height)
         return ow_error(effect->errors, NOWHERE, "the size has changed since the last frame was drawn");
     ow_gpu_enter(effect->device);
     return true;
@@ -59,9 +61,12 @@ bool ow_effect_read(OwEffect *effect, void *pixels) {
 }
 
 bool ow_effect_queue_read(OwEffect *effect) {
-    if (effect->queued_readbacks == OW_MAX_QUEUED_READS) return ow_error(effect->errors, NOWHERE, "the queue of reads is full");
+    if (effect->queued_readbacks == OW_MAX_QUEUED_READS)
+        return ow_error(effect->errors, NOWHERE, "the queue of reads is full");
     if (!enter_to_read(effect)) return false;
-    ow_gpu_readback_start(effect->device, &effect->readbacks[(effect->first_readback + effect->queued_readbacks++) % OW_MAX_QUEUED_READS], &effect->output);
+    ow_gpu_readback_start(
+        effect->device, &effect->readbacks[(effect->first_readback + effect->queued_readbacks++) % OW_MAX_QUEUED_READS],
+        &effect->output);
     return leave(effect, true);
 }
 

@@ -31,19 +31,27 @@ static bool choose_size(const OwEffect *effect, OwSceneRequest *request) {
     if (MIN(request->width, request->height) > 0 && MAX(request->width, request->height) <= OW_MAX_PICTURE_SIDE &&
         request->width * request->height <= OW_MAX_PICTURE_PIXELS)
         return true;
-    return ow_error(effect->errors, (OwPlace){0}, "%s: a size of %dx%d is outside the limits: 1 to %d a side, and %d megapixels", effect->options.path,
-                    request->width, request->height, OW_MAX_PICTURE_SIDE, OW_MAX_PICTURE_PIXELS >> 20);
+    return ow_error(
+        effect->errors, (OwPlace){0}, "%s: a size of %dx%d is outside the limits: 1 to %d a side, and %d megapixels",
+        effect->options.path, request->width, request->height, OW_MAX_PICTURE_SIDE, OW_MAX_PICTURE_PIXELS >> 20);
 }
 
 // On success the new build takes the place of the effect's.
 static bool rebuild(OwEffect *effect, const OwSource *source) {
     const OwEffectOptions *options = &effect->options;
     OwBuild build = {.arena = ow_arena_new(), .assets = ow_assets_new(effect->family)};
-    OwSceneRequest request = {.graph = source->graph, .params = ow_params_apply(effect, source, build.arena), .output = options->node};
-    OwScene *scene = request.params && choose_size(effect, &request) ? ow_scene_build(build.arena, source->library, build.assets, &request) : NULL;
+    OwSceneRequest request = {
+        .graph = source->graph, .params = ow_params_apply(effect, source, build.arena), .output = options->node};
+    OwScene *scene = request.params && choose_size(effect, &request)
+                         ? ow_scene_build(build.arena, source->library, build.assets, &request)
+                         : NULL;
     ow_watch_merge(effect->watch, ow_assets_watch(build.assets));
-    OwStorage storage = options->format == OW_FORMAT_RGBA32F ? OW_STORE_FLOAT : options->format == OW_FORMAT_RGBA16 ? OW_STORE_16 : OW_STORE_8;
-    if (scene) build.plan = ow_plan_build(build.arena, scene, ow_library_shared(source->library), (OwPlanOptions){options->no_optimize, options->editable, storage});
+    OwStorage storage = options->format == OW_FORMAT_RGBA32F  ? OW_STORE_FLOAT
+                        : options->format == OW_FORMAT_RGBA16 ? OW_STORE_16
+                                                              : OW_STORE_8;
+    if (scene)
+        build.plan = ow_plan_build(build.arena, scene, ow_library_shared(source->library),
+                                   (OwPlanOptions){options->no_optimize, options->editable, storage});
     bool ok = scene && ow_effect_attach_build(effect, &build);
     free_build(effect, ok ? &effect->build : &build);
     if (!ok) return false;
@@ -68,7 +76,9 @@ bool ow_effect_reload(OwEffect *effect) {
 
 OwEffect *ow_effect_load(const OwEffectOptions *options) {
     OwEffect *effect = g_new(OwEffect, 1);
-    *effect = (OwEffect){.options = *options, .errors = ow_errors_new(), .watch = ow_watch_new(),
+    *effect = (OwEffect){.options = *options,
+                         .errors = ow_errors_new(),
+                         .watch = ow_watch_new(),
                          .family = ow_assets_new(options->share ? options->share->family : NULL),
                          .settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_setting)};
     effect->options.path = g_strdup(options->path ? options->path : "graph.json");
@@ -115,8 +125,11 @@ OwEffectInfo ow_effect_info(const OwEffect *effect) {
     const OwGraph *graph = effect->source.graph;
     double fps = plan->scene->fps, frames = fmin(fmax(ceil(graph->duration * fps - 1e-3), 1), G_MAXINT);
     // Lua that reads a live param may read the time too, once the param has another value.
-    bool is_animated = plan->output->rate == OW_RATE_ANIMATED || (plan->output->rate == OW_RATE_PARAM && plan->scene->lua);
-    return (OwEffectInfo){plan->scene->width, plan->scene->height, fps, graph->duration > 0 ? graph->duration : 1 / fps, (int)frames, graph->loop, is_animated, plan->passes.count};
+    bool is_animated =
+        plan->output->rate == OW_RATE_ANIMATED || (plan->output->rate == OW_RATE_PARAM && plan->scene->lua);
+    return (OwEffectInfo){
+        plan->scene->width, plan->scene->height, fps,         graph->duration > 0 ? graph->duration : 1 / fps,
+        (int)frames,        graph->loop,         is_animated, plan->passes.count};
 }
 
 const char *ow_effect_output(const OwEffect *effect, int index) {
@@ -144,13 +157,15 @@ const OwJson *ow_effect_json(const OwEffect *effect) {
 }
 
 cJSON *ow_effect_facts(OwEffect *effect, double seconds) {
-    if (!ow_effect_refresh(effect) || !ow_scene_advance(effect->build.plan->scene, seconds, effect->errors)) return NULL;
+    if (!ow_effect_refresh(effect) || !ow_scene_advance(effect->build.plan->scene, seconds, effect->errors))
+        return NULL;
     cJSON *facts = cJSON_CreateObject();
-    OW_EACH(i, effect->build.plan->pictures) {
+    OW_EACH (i, effect->build.plan->pictures) {
         const OwPicture *picture = effect->build.plan->pictures.items[i];
         const OwPainting *painting = picture->painting;
         if (painting && painting->painter->describe && !cJSON_GetObjectItemCaseSensitive(facts, picture->node->name))
-            painting->painter->describe(painting->state, ow_painting_call(painting), cJSON_AddObjectToObject(facts, picture->node->name));
+            painting->painter->describe(painting->state, ow_painting_call(painting),
+                                        cJSON_AddObjectToObject(facts, picture->node->name));
     }
     return facts;
 }

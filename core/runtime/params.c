@@ -20,10 +20,15 @@ static void show_given(OwParam *param, const OwInput *input, const OwGiven *give
 OwParam *ow_params_describe(OwArena *arena, const OwGraph *graph) {
     G_STATIC_ASSERT((int)OW_PARAM_TEXT == (int)OW_INPUT_TEXT);
     OwParam *params = OW_NEW_ARRAY(arena, OwParam, graph->type.inputs.count);
-    OW_EACH(i, graph->type.inputs) {
+    OW_EACH (i, graph->type.inputs) {
         const OwInput *input = &graph->type.inputs.items[i];
         OwParam *param = &params[i];
-        *param = (OwParam){.name = input->name, .doc = input->doc, .type = param_type(input), .min = input->min, .max = input->max, .choices = input->choices};
+        *param = (OwParam){.name = input->name,
+                           .doc = input->doc,
+                           .type = param_type(input),
+                           .min = input->min,
+                           .max = input->max,
+                           .choices = input->choices};
         show_given(param, input, &input->fallback);
         memcpy(param->default_value, param->value, sizeof param->value);
         param->default_text = param->text;
@@ -52,15 +57,18 @@ bool ow_params_take_options(OwEffect *effect, const char *const *settings) {
 static int find_param(const OwEffect *effect, const OwGraph *graph, const char *name) {
     int index = ow_input_find(&graph->type.inputs, name);
     if (index < 0)
-        ow_error(effect->errors, NOWHERE, "%s: there is no param \"%s\"%s", effect->options.path, name, ow_input_hint(&graph->type.inputs, &(OwSpelling){.typed = name}));
+        ow_error(effect->errors, NOWHERE, "%s: there is no param \"%s\"%s", effect->options.path, name,
+                 ow_input_hint(&graph->type.inputs, &(OwSpelling){.typed = name}));
     return index;
 }
 
-static bool parse_setting(const OwEffect *effect, OwArena *arena, const OwInput *input, const char *text, OwGiven *given) {
+static bool parse_setting(const OwEffect *effect, OwArena *arena, const OwInput *input, const char *text,
+                          OwGiven *given) {
     if (!ow_input_parse(arena, input, text, given, effect->errors)) return false;
     for (int i = 0; given->kind == OW_GIVEN_NUMBERS && i < given->count; i++)
         if (given->numbers[i] < input->min || given->numbers[i] > input->max)
-            return ow_error(effect->errors, input->place, "param \"%s\": %s is outside its range, %g to %g", input->name, text, input->min, input->max);
+            return ow_error(effect->errors, input->place, "param \"%s\": %s is outside its range, %g to %g",
+                            input->name, text, input->min, input->max);
     return true;
 }
 
@@ -68,7 +76,7 @@ OwParamSetting *ow_params_apply(OwEffect *effect, const OwSource *source, OwAren
     const OwInputs *inputs = &source->graph->type.inputs;
     OwParamSetting *params = OW_NEW_ARRAY(arena, OwParamSetting, inputs->count);
     bool ok = true, is_first_load = !effect->source.graph;
-    OW_EACH(i, *inputs) {
+    OW_EACH (i, *inputs) {
         const OwSetting *setting = g_hash_table_lookup(effect->settings, inputs->items[i].name);
         OwGiven *given = &params[i].given;
         params[i].is_live = !effect->options.fold_params || (setting && setting->is_live);
@@ -83,7 +91,8 @@ OwParamSetting *ow_params_apply(OwEffect *effect, const OwSource *source, OwAren
     // A param that an edit has since removed is no error.
     GHashTableIter settings;
     g_hash_table_iter_init(&settings, effect->settings);
-    for (void *name; is_first_load && g_hash_table_iter_next(&settings, &name, NULL);) ok &= find_param(effect, source->graph, name) >= 0;
+    for (void *name; is_first_load && g_hash_table_iter_next(&settings, &name, NULL);)
+        ok &= find_param(effect, source->graph, name) >= 0;
     return ok ? params : NULL;
 }
 
@@ -104,11 +113,17 @@ bool ow_effect_set(OwEffect *effect, const char *name, const double *numbers, in
     const OwInput *input = &effect->source.graph->type.inputs.items[index];
     int size = ow_input_size(input->type);
     double value[4] = {0};
-    if (!size || count < 1 || count > 4) return ow_error(effect->errors, input->place, "param \"%s\" cannot be set to %d numbers", name, count);
+    if (!size || count < 1 || count > 4)
+        return ow_error(effect->errors, input->place, "param \"%s\" cannot be set to %d numbers", name, count);
     ow_numbers_convert(numbers, count, value, size);
     for (int i = 0; i < size; i++) {
-        if (!isfinite(value[i])) return ow_error(effect->errors, input->place, "param \"%s\" cannot be set to a number that is not finite", name);
-        value[i] = CLAMP(input->type == OW_INPUT_INT ? floor(value[i] + 0.5) : input->type == OW_INPUT_BOOL ? value[i] != 0 : value[i], input->min, input->max);
+        if (!isfinite(value[i]))
+            return ow_error(effect->errors, input->place, "param \"%s\" cannot be set to a number that is not finite",
+                            name);
+        value[i] = CLAMP(input->type == OW_INPUT_INT    ? floor(value[i] + 0.5)
+                         : input->type == OW_INPUT_BOOL ? value[i] != 0
+                                                        : value[i],
+                         input->min, input->max);
     }
     OwParam *param = &effect->source.params[index];
     OwScene *scene = effect->build.plan->scene;
@@ -134,7 +149,8 @@ bool ow_effect_set_text(OwEffect *effect, const char *name, const char *text) {
     g_autoptr(OwArena) arena = ow_arena_new();
     OwGiven given;
     if (!parse_setting(effect, arena, input, text, &given)) return false;
-    if (given.kind == OW_GIVEN_NUMBERS && ow_input_size(input->type)) return ow_effect_set(effect, name, given.numbers, given.count);
+    if (given.kind == OW_GIVEN_NUMBERS && ow_input_size(input->type))
+        return ow_effect_set(effect, name, given.numbers, given.count);
     OwSetting *setting = setting_for(effect, name);
     if (!g_strcmp0(setting->text, text)) return true;
     char *kept = g_strdup(text);

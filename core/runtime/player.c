@@ -48,11 +48,13 @@ static bool prepare_source(OwPlayer *player, const OwPicture *picture, OwAssets 
     if (picture->painting) {
         const OwPainterCall *call = &picture->painting->call;
         source->canvas.pixels = ow_arena_alloc(player->arena, 4 * (size_t)call->width * (size_t)call->height);
-        return ow_gpu_texture_shape(player->device, &source->painted, call->width, call->height, OW_STORE_8, source->canvas.pixels, error);
+        return ow_gpu_texture_shape(player->device, &source->painted, call->width, call->height, OW_STORE_8,
+                                    source->canvas.pixels, error);
     }
     bool needs_mips = ow_planned(player->plan, picture)->needs_mips;
     const OwMips *mips = needs_mips ? ow_texture_mips(assets, picture->texture, error) : NULL;
-    if (mips || !needs_mips) source->file = ow_gpu_file_hold(player->device, picture->texture, picture->has_layers, mips, error);
+    if (mips || !needs_mips)
+        source->file = ow_gpu_file_hold(player->device, picture->texture, picture->has_layers, mips, error);
     return source->file != NULL;
 }
 
@@ -72,11 +74,13 @@ static bool prepare_pass(OwPlayer *player, const OwPass *pass, OwAssets *assets,
                          .sources = OW_NEW_ARRAY(player->arena, const OwGpuTexture *, shader->samplers.count),
                          .palettes = OW_NEW_ARRAY(player->arena, OwGpuTexture, shader->samplers.count)};
     player->has_memories |= pass->kind == OW_PASS_MEMORY;
-    OW_EACH(i, shader->samplers) {
+    OW_EACH (i, shader->samplers) {
         const OwSampler *sampler = &shader->samplers.items[i];
         g_autoptr(GError) error = NULL;
-        if (sampler->picture && !prepare_source(player, sampler->picture, assets, &error)) return report(errors, sampler->picture, error);
-        if (sampler->palette && !upload_palette(player, sampler->palette, &state->palettes[i], &error)) return report(errors, pass->root, error);
+        if (sampler->picture && !prepare_source(player, sampler->picture, assets, &error))
+            return report(errors, sampler->picture, error);
+        if (sampler->palette && !upload_palette(player, sampler->palette, &state->palettes[i], &error))
+            return report(errors, pass->root, error);
     }
     return state->program != NULL;
 }
@@ -84,11 +88,15 @@ static bool prepare_pass(OwPlayer *player, const OwPass *pass, OwAssets *assets,
 OwPlayer *ow_player_new(OwDevice *device, const OwPlan *plan, OwAssets *assets, OwErrors *errors) {
     OwArena *arena = ow_arena_new();
     OwPlayer *player = OW_NEW(arena, OwPlayer);
-    *player = (OwPlayer){.arena = arena, .device = device, .plan = plan, .regions = ow_regions_new(arena, plan), .memory_frame = -1,
+    *player = (OwPlayer){.arena = arena,
+                         .device = device,
+                         .plan = plan,
+                         .regions = ow_regions_new(arena, plan),
+                         .memory_frame = -1,
                          .passes = OW_NEW_ARRAY(arena, PassState, plan->passes.count),
                          .sources = OW_NEW_ARRAY(arena, SourceState, plan->scene->pictures.all.count)};
     bool ok = true;
-    OW_EACH(i, plan->passes) ok &= prepare_pass(player, plan->passes.items[i], assets, errors);
+    OW_EACH (i, plan->passes) ok &= prepare_pass(player, plan->passes.items[i], assets, errors);
     if (!ok) ow_player_free(player);
     return ok ? player : NULL;
 }
@@ -96,19 +104,19 @@ OwPlayer *ow_player_new(OwDevice *device, const OwPlan *plan, OwAssets *assets, 
 void ow_player_free(OwPlayer *player) {
     if (!player) return;
     OwDevice *device = player->device;
-    OW_EACH(i, player->plan->passes) {
+    OW_EACH (i, player->plan->passes) {
         PassState *state = &player->passes[i];
         ow_gpu_program_release(device, state->program);
         ow_gpu_texture_free(device, &state->own);
         ow_gpu_texture_free(device, &state->next);
-        OW_EACH(k, player->plan->passes.items[i]->shader.samplers) ow_gpu_texture_free(device, &state->palettes[k]);
+        OW_EACH (k, player->plan->passes.items[i]->shader.samplers) ow_gpu_texture_free(device, &state->palettes[k]);
     }
-    OW_EACH(i, player->plan->pictures) {
+    OW_EACH (i, player->plan->pictures) {
         SourceState *source = &player->sources[player->plan->pictures.items[i]->id];
         ow_gpu_file_release(device, source->file);
         ow_gpu_texture_free(device, &source->painted);
     }
-    OW_EACH(i, player->spares) ow_gpu_texture_free(device, &player->spares.items[i]->texture);
+    OW_EACH (i, player->spares) ow_gpu_texture_free(device, &player->spares.items[i]->texture);
     ow_arena_free(player->arena);
 }
 
@@ -121,16 +129,21 @@ static bool paint(OwPlayer *player, const OwPicture *picture, OwErrors *errors) 
     OwCanvas *canvas = &source->canvas, before = *canvas;
     int width = source->painted.width, height = source->painted.height;
     for (int y = before.top; y < before.bottom && before.left < before.right; y++)
-        memset(canvas->pixels + 4 * ((size_t)y * (size_t)width + (size_t)before.left), 0, 4 * (size_t)(before.right - before.left));
+        memset(canvas->pixels + 4 * ((size_t)y * (size_t)width + (size_t)before.left), 0,
+               4 * (size_t)(before.right - before.left));
     *canvas = (OwCanvas){.pixels = canvas->pixels};
     g_autoptr(GError) error = NULL;
-    bool ok = picture->painting->painter->paint(picture->painting->state, ow_painting_call(picture->painting), canvas, &error);
+    bool ok = picture->painting->painter->paint(picture->painting->state, ow_painting_call(picture->painting), canvas,
+                                                &error);
     OwBox now = ow_box_intersection((OwBox){{canvas->left, canvas->top}, {canvas->right, canvas->bottom}}, OW_BOX_ALL);
-    OwBox both = ow_box_union(now, ow_box_intersection((OwBox){{before.left, before.top}, {before.right, before.bottom}}, OW_BOX_ALL));
+    OwBox both = ow_box_union(
+        now, ow_box_intersection((OwBox){{before.left, before.top}, {before.right, before.bottom}}, OW_BOX_ALL));
     if (!ow_box_is_empty(both))
         ow_gpu_texture_update(player->device, &source->painted, canvas->pixels,
-                              (OwRectangle){(int)both.low[0], (int)both.low[1], (int)(both.high[0] - both.low[0]), (int)(both.high[1] - both.low[1])});
-    OwBox extent = ow_box_mapped(ow_box_grown(now, 1, 1), (double[]){0, 0}, (double[]){1.0 / width, 0}, (double[]){0, 1.0 / height});
+                              (OwRectangle){(int)both.low[0], (int)both.low[1], (int)(both.high[0] - both.low[0]),
+                                            (int)(both.high[1] - both.low[1])});
+    OwBox extent = ow_box_mapped(ow_box_grown(now, 1, 1), (double[]){0, 0}, (double[]){1.0 / width, 0},
+                                 (double[]){0, 1.0 / height});
     player->regions->pictures[picture->id].extent = picture->wrap == OW_WRAP_REPEAT ? OW_BOX_ALL : extent;
     return ok || report(errors, picture, error);
 }
@@ -145,16 +158,19 @@ static OwRectangle stale_part(const OwPassRegion *region) {
         low[axis] = (int)CLAMP(first, 0, layout->size[axis]);
         high[axis] = (int)CLAMP(last, 0, layout->size[axis]);
     }
-    return low[0] < high[0] && low[1] < high[1] ? (OwRectangle){low[0], low[1], high[0] - low[0], high[1] - low[1]} : (OwRectangle){0};
+    return low[0] < high[0] && low[1] < high[1] ? (OwRectangle){low[0], low[1], high[0] - low[0], high[1] - low[1]}
+                                                : (OwRectangle){0};
 }
 
 // Prefers a spare that already has the right shape.
 static Spare *take_spare(OwPlayer *player, const OwLayout *layout, OwStorage storage) {
     Spare *taken = NULL;
-    OW_EACH(i, player->spares) {
+    OW_EACH (i, player->spares) {
         Spare *spare = player->spares.items[i];
-        bool has_shape = spare->texture.width == layout->size[0] && spare->texture.height == layout->size[1] && spare->texture.storage == storage;
-        if (!spare->is_busy && (has_shape || (!taken && player->spares.count >= MIN(player->plan->passes.count, 8)))) taken = spare;
+        bool has_shape = spare->texture.width == layout->size[0] && spare->texture.height == layout->size[1] &&
+                         spare->texture.storage == storage;
+        if (!spare->is_busy && (has_shape || (!taken && player->spares.count >= MIN(player->plan->passes.count, 8))))
+            taken = spare;
     }
     if (!taken) {
         taken = OW_NEW(player->arena, Spare);
@@ -165,14 +181,18 @@ static Spare *take_spare(OwPlayer *player, const OwLayout *layout, OwStorage sto
 }
 
 static void gather_inputs(OwPlayer *player, const OwShader *shader, PassState *state) {
-    OW_EACH(i, shader->uniforms) {
+    OW_EACH (i, shader->uniforms) {
         const OwUniform *uniform = &shader->uniforms.items[i];
-        for (int k = 0; k < uniform->value->size; k++) state->values[uniform->offset + k] = (float)uniform->value->numbers[k];
+        for (int k = 0; k < uniform->value->size; k++)
+            state->values[uniform->offset + k] = (float)uniform->value->numbers[k];
     }
-    OW_EACH(i, shader->samplers) {
+    OW_EACH (i, shader->samplers) {
         const OwSampler *sampler = &shader->samplers.items[i];
         const SourceState *source = sampler->picture ? &player->sources[sampler->picture->id] : NULL;
-        state->sources[i] = sampler->pass ? player->passes[sampler->pass->index].texture : !source ? &state->palettes[i] : source->file ? source->file : &source->painted;
+        state->sources[i] = sampler->pass  ? player->passes[sampler->pass->index].texture
+                            : !source      ? &state->palettes[i]
+                            : source->file ? source->file
+                                           : &source->painted;
     }
 }
 
@@ -186,10 +206,17 @@ static bool draw_pass(OwPlayer *player, const OwPass *pass, OwErrors *errors) {
     }
     OwGpuTexture *target = pass->kind == OW_PASS_MEMORY ? &state->next : state->texture;
     g_autoptr(GError) error = NULL;
-    if (!ow_gpu_texture_shape(player->device, target, layout->size[0], layout->size[1], pass->storage, NULL, &error)) return report(errors, pass->picture, error);
+    if (!ow_gpu_texture_shape(player->device, target, layout->size[0], layout->size[1], pass->storage, NULL, &error))
+        return report(errors, pass->picture, error);
     gather_inputs(player, &pass->shader, state);
-    ow_gpu_draw(player->device, &(OwDraw){state->program, &pass->shader, state->values, state->sources, target, stale_part(region),
-                                          {layout->origin[0], layout->origin[1]}, {layout->resolution[0], layout->resolution[1]}});
+    ow_gpu_draw(player->device, &(OwDraw){state->program,
+                                          &pass->shader,
+                                          state->values,
+                                          state->sources,
+                                          target,
+                                          stale_part(region),
+                                          {layout->origin[0], layout->origin[1]},
+                                          {layout->resolution[0], layout->resolution[1]}});
     region->stale = OW_BOX_EMPTY;
     return true;
 }
@@ -197,7 +224,7 @@ static bool draw_pass(OwPlayer *player, const OwPass *pass, OwErrors *errors) {
 // A pass is due when it is stale and something that is due reads it.
 static void find_due(OwPlayer *player, bool output, bool memories) {
     const OwPlan *plan = player->plan;
-    OW_EACH(i, plan->passes) {
+    OW_EACH (i, plan->passes) {
         OwPassKind kind = plan->passes.items[i]->kind;
         player->passes[i].is_due = kind == OW_PASS_OUTPUT ? output : kind == OW_PASS_MEMORY && memories;
     }
@@ -205,9 +232,10 @@ static void find_due(OwPlayer *player, bool output, bool memories) {
         const OwPass *pass = plan->passes.items[i];
         if (pass->is_transient || pass->kind == OW_PASS_MEMORY) player->regions->passes[i].stale = OW_BOX_ALL;
         player->passes[i].is_due &= stale_part(&player->regions->passes[i]).width > 0;
-        OW_EACH(k, pass->shader.samplers) {
+        OW_EACH (k, pass->shader.samplers) {
             const OwPass *source = pass->shader.samplers.items[k].pass;
-            if (source && source->kind != OW_PASS_MEMORY) player->passes[source->index].is_due |= player->passes[i].is_due;
+            if (source && source->kind != OW_PASS_MEMORY)
+                player->passes[source->index].is_due |= player->passes[i].is_due;
         }
     }
 }
@@ -216,20 +244,22 @@ static bool draw_frame(OwPlayer *player, double time, bool output, bool memories
     const OwPlan *plan = player->plan;
     if (!ow_scene_advance(plan->scene, time, errors)) return false;
     ow_regions_lay_out(player->regions);
-    OW_EACH(i, plan->pictures) {
+    OW_EACH (i, plan->pictures) {
         const OwPicture *picture = plan->pictures.items[i];
-        if (picture->painting && ow_regions_values_changed(player->regions, picture) && !paint(player, picture, errors)) return false;
+        if (picture->painting && ow_regions_values_changed(player->regions, picture) && !paint(player, picture, errors))
+            return false;
     }
     ow_regions_find_changes(player->regions, player->memories_changed);
     player->memories_changed = false;
     find_due(player, output, memories);
-    OW_EACH(i, player->spares) player->spares.items[i]->is_busy = false;
-    OW_EACH(i, plan->passes) {
+    OW_EACH (i, player->spares) player->spares.items[i]->is_busy = false;
+    OW_EACH (i, plan->passes) {
         const OwPass *pass = plan->passes.items[i];
         if (player->passes[i].is_due && !draw_pass(player, pass, errors)) return false;
-        OW_EACH(k, pass->shader.samplers) {
+        OW_EACH (k, pass->shader.samplers) {
             const OwPass *source = pass->shader.samplers.items[k].pass;
-            if (source && source->is_transient && source->last_reader == i && player->passes[source->index].is_due) player->passes[source->index].spare->is_busy = false;
+            if (source && source->is_transient && source->last_reader == i && player->passes[source->index].is_due)
+                player->passes[source->index].spare->is_busy = false;
         }
     }
     player->has_next_memories |= memories;
@@ -238,7 +268,7 @@ static bool draw_frame(OwPlayer *player, double time, bool output, bool memories
 
 // Moves the memories on to the frame that was drawn for them, or back to the transparent start.
 static bool turn_memories(OwPlayer *player, bool restart, OwErrors *errors) {
-    OW_EACH(i, player->plan->passes) {
+    OW_EACH (i, player->plan->passes) {
         const OwPass *pass = player->plan->passes.items[i];
         if (pass->kind != OW_PASS_MEMORY) continue;
         PassState *state = &player->passes[i];
@@ -247,7 +277,8 @@ static bool turn_memories(OwPlayer *player, bool restart, OwErrors *errors) {
         state->next = held;
         if (!restart) continue;
         g_autoptr(GError) error = NULL;
-        if (!ow_gpu_texture_shape(player->device, &state->own, (int)pass->resolution->numbers[0], (int)pass->resolution->numbers[1], pass->storage, NULL, &error))
+        if (!ow_gpu_texture_shape(player->device, &state->own, (int)pass->resolution->numbers[0],
+                                  (int)pass->resolution->numbers[1], pass->storage, NULL, &error))
             return report(errors, pass->picture, error);
         ow_gpu_texture_clear(player->device, &state->own);
     }
@@ -258,9 +289,12 @@ static bool turn_memories(OwPlayer *player, bool restart, OwErrors *errors) {
 }
 
 static bool replay_memories(OwPlayer *player, long frame, OwErrors *errors) {
-    if ((player->memory_frame < 0 || frame < player->memory_frame) && !turn_memories(player, true, errors)) return false;
+    if ((player->memory_frame < 0 || frame < player->memory_frame) && !turn_memories(player, true, errors))
+        return false;
     while (player->memory_frame < frame) {
-        if (!player->has_next_memories && !draw_frame(player, (double)player->memory_frame / player->plan->scene->fps, false, true, errors)) return false;
+        if (!player->has_next_memories &&
+            !draw_frame(player, (double)player->memory_frame / player->plan->scene->fps, false, true, errors))
+            return false;
         turn_memories(player, false, errors);
     }
     return true;

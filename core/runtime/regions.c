@@ -9,7 +9,8 @@ static const double MOST_FRAMES_IN_A_PASS = 4, TEXELS_ALWAYS_ALLOWED = 4 << 20;
 enum { RASTER_ROUNDING = 16 }; // so that a region that moves a little keeps its texture
 
 OwRegions *ow_regions_new(OwArena *arena, const OwPlan *plan) {
-    OwRegions regions = {.plan = plan, .passes = OW_NEW_ARRAY(arena, OwPassRegion, plan->passes.count),
+    OwRegions regions = {.plan = plan,
+                         .passes = OW_NEW_ARRAY(arena, OwPassRegion, plan->passes.count),
                          .pictures = OW_NEW_ARRAY(arena, OwPictureRegion, plan->scene->pictures.all.count)};
     return ow_arena_copy(arena, &regions, sizeof regions);
 }
@@ -18,7 +19,9 @@ static OwBox reads_of(const OwRead *read, OwBox region) {
     static const double STILL[2] = {0};
     OwBox box = region;
     if (read->position.value) {
-        box = ow_box_mapped(region, read->position.value->numbers, read->position.du ? read->position.du->numbers : STILL, read->position.dv ? read->position.dv->numbers : STILL);
+        box =
+            ow_box_mapped(region, read->position.value->numbers, read->position.du ? read->position.du->numbers : STILL,
+                          read->position.dv ? read->position.dv->numbers : STILL);
     } else if (read->reach) {
         box = ow_box_grown(region, read->reach->numbers[0], read->reach->numbers[1]);
     } else if (!read->is_here && !ow_box_is_empty(region)) {
@@ -31,12 +34,17 @@ static OwBox reads_of(const OwRead *read, OwBox region) {
 static OwBox readers_of(const OwRead *read, OwBox target) {
     if (read->is_within) target = ow_box_intersection(target, OW_BOX_UNIT);
     if (read->is_here || ow_box_is_empty(target)) return target;
-    if (!read->position.du) return read->reach ? ow_box_grown(target, read->reach->numbers[0], read->reach->numbers[1]) : OW_BOX_ALL;
-    const double *at = read->position.value->numbers, *du = read->position.du->numbers, *dv = read->position.dv->numbers;
+    if (!read->position.du)
+        return read->reach ? ow_box_grown(target, read->reach->numbers[0], read->reach->numbers[1]) : OW_BOX_ALL;
+    const double *at = read->position.value->numbers, *du = read->position.du->numbers,
+                 *dv = read->position.dv->numbers;
     double determinant = du[0] * dv[1] - du[1] * dv[0];
     if (!isnormal(determinant)) return OW_BOX_ALL;
-    double back_u[] = {dv[1] / determinant, -du[1] / determinant}, back_v[] = {-dv[0] / determinant, du[0] / determinant};
-    return ow_box_mapped(target, (double[]){-at[0] * back_u[0] - at[1] * back_v[0], -at[0] * back_u[1] - at[1] * back_v[1]}, back_u, back_v);
+    double back_u[] = {dv[1] / determinant, -du[1] / determinant},
+           back_v[] = {-dv[0] / determinant, du[0] / determinant};
+    return ow_box_mapped(target,
+                         (double[]){-at[0] * back_u[0] - at[1] * back_v[0], -at[0] * back_u[1] - at[1] * back_v[1]},
+                         back_u, back_v);
 }
 
 static double area_of(OwBox box) {
@@ -47,7 +55,8 @@ static bool fit_layout(OwLayout *layout, OwBox box, bool is_exact, double most_t
     double rounding = is_exact ? 2 : RASTER_ROUNDING, margin = is_exact ? -1e-4 : 1, texels = 1;
     for (int axis = 0; axis < 2; axis++) {
         double low = floor((box.low[axis] * layout->resolution[axis] - margin) / rounding) * rounding;
-        double high = fmax(ceil((box.high[axis] * layout->resolution[axis] + margin) / rounding) * rounding, low + rounding);
+        double high =
+            fmax(ceil((box.high[axis] * layout->resolution[axis] + margin) / rounding) * rounding, low + rounding);
         if (high - low > OW_MAX_PICTURE_SIDE) return false;
         layout->origin[axis] = (int)low;
         layout->size[axis] = (int)(high - low);
@@ -74,7 +83,9 @@ static OwLayout layout_for(const OwPlan *plan, const OwPass *pass, OwBox wanted)
 
 static bool layouts_equal(const OwLayout *a, const OwLayout *b) {
     bool equal = true;
-    for (int axis = 0; axis < 2; axis++) equal &= a->resolution[axis] == b->resolution[axis] && a->origin[axis] == b->origin[axis] && a->size[axis] == b->size[axis];
+    for (int axis = 0; axis < 2; axis++)
+        equal &= a->resolution[axis] == b->resolution[axis] && a->origin[axis] == b->origin[axis] &&
+                 a->size[axis] == b->size[axis];
     return equal;
 }
 
@@ -107,7 +118,8 @@ static void pass_on_wants(OwRegions *regions, const OwPicture *picture) {
     OwBox *wanted = regions->pictures[picture->id].wanted;
     if (pass && pass->kind != OW_PASS_MEMORY) {
         bool is_exact = ow_pass_is_exact(pass->kind);
-        OwBox covered = place_pass(regions, pass, is_exact ? wanted[OW_ON_GRID] : ow_box_union(wanted[OW_ON_GRID], wanted[OW_OFF_GRID]));
+        OwBox covered = place_pass(
+            regions, pass, is_exact ? wanted[OW_ON_GRID] : ow_box_union(wanted[OW_ON_GRID], wanted[OW_OFF_GRID]));
         if (!is_exact) wanted[OW_ON_GRID] = wanted[OW_OFF_GRID] = OW_BOX_EMPTY;
         wanted[pass->mode] = covered;
     }
@@ -121,13 +133,15 @@ static void pass_on_wants(OwRegions *regions, const OwPicture *picture) {
 
 void ow_regions_lay_out(OwRegions *regions) {
     const OwPlan *plan = regions->plan;
-    OW_EACH(i, plan->pictures)
-        for (OwMode mode = 0; mode < OW_MODE_COUNT; mode++) regions->pictures[plan->pictures.items[i]->id].wanted[mode] = OW_BOX_EMPTY;
-    OW_EACH(i, plan->passes) {
+    OW_EACH (i, plan->pictures)
+        for (OwMode mode = 0; mode < OW_MODE_COUNT; mode++)
+            regions->pictures[plan->pictures.items[i]->id].wanted[mode] = OW_BOX_EMPTY;
+    OW_EACH (i, plan->passes) {
         const OwPass *pass = plan->passes.items[i];
         if (pass->kind >= OW_PASS_MEMORY) want(regions, pass->root, pass->mode, place_pass(regions, pass, OW_BOX_UNIT));
     }
-    for (int i = plan->pictures.count - 1; i >= 0 && plan->passes.count > 1; i--) pass_on_wants(regions, plan->pictures.items[i]);
+    for (int i = plan->pictures.count - 1; i >= 0 && plan->passes.count > 1; i--)
+        pass_on_wants(regions, plan->pictures.items[i]);
 }
 
 static bool is_new(const OwRegions *regions, const OwValue *value) {
@@ -136,21 +150,26 @@ static bool is_new(const OwRegions *regions, const OwValue *value) {
 
 bool ow_regions_values_changed(const OwRegions *regions, const OwPicture *picture) {
     bool changed = !regions->is_started || is_new(regions, picture->color);
-    for (int i = 0; picture->painting && i < picture->painting->call.input_count; i++) changed |= is_new(regions, picture->painting->values[i]);
-    OW_EACH(i, picture->arguments) {
+    for (int i = 0; picture->painting && i < picture->painting->call.input_count; i++)
+        changed |= is_new(regions, picture->painting->values[i]);
+    OW_EACH (i, picture->arguments) {
         const OwArgument *argument = &picture->arguments.items[i];
         changed |= is_new(regions, argument->value);
-        OW_EACH(k, argument->stops) changed |= is_new(regions, argument->stops.items[k].position) || is_new(regions, argument->stops.items[k].color);
+        OW_EACH (k, argument->stops)
+            changed |=
+                is_new(regions, argument->stops.items[k].position) || is_new(regions, argument->stops.items[k].color);
     }
     return changed;
 }
 
 static OwBox extent_of(const OwRegions *regions, const OwPicture *picture) {
     const double *bounds = picture->bounds ? picture->bounds->numbers : NULL;
-    OwBox extent = bounds ? ow_box_intersection((OwBox){{bounds[0], bounds[1]}, {bounds[2], bounds[3]}}, OW_BOX_ALL) : OW_BOX_ALL;
-    OW_EACH(i, picture->reads) {
+    OwBox extent =
+        bounds ? ow_box_intersection((OwBox){{bounds[0], bounds[1]}, {bounds[2], bounds[3]}}, OW_BOX_ALL) : OW_BOX_ALL;
+    OW_EACH (i, picture->reads) {
         const OwRead *read = &picture->reads.items[i];
-        if (read->is_within) extent = ow_box_intersection(extent, readers_of(read, regions->pictures[read->source->id].extent));
+        if (read->is_within)
+            extent = ow_box_intersection(extent, readers_of(read, regions->pictures[read->source->id].extent));
     }
     return extent;
 }
@@ -161,11 +180,14 @@ static OwBox ever_covered(const OwPictureRegion *region) {
 
 static OwBox changes_of(const OwRegions *regions, const OwPicture *picture) {
     OwBox changed = ow_regions_values_changed(regions, picture) ? OW_BOX_ALL : OW_BOX_EMPTY;
-    OW_EACH(i, picture->reads) {
+    OW_EACH (i, picture->reads) {
         const OwRead *read = &picture->reads.items[i];
-        if (read->is_layer && read->is_here) changed = ow_box_intersection(changed, ever_covered(&regions->pictures[read->source->id]));
+        if (read->is_layer && read->is_here)
+            changed = ow_box_intersection(changed, ever_covered(&regions->pictures[read->source->id]));
     }
-    OW_EACH(i, picture->reads) changed = ow_box_union(changed, readers_of(&picture->reads.items[i], regions->pictures[picture->reads.items[i].source->id].changed));
+    OW_EACH (i, picture->reads)
+        changed = ow_box_union(changed, readers_of(&picture->reads.items[i],
+                                                   regions->pictures[picture->reads.items[i].source->id].changed));
     return ow_box_intersection(changed, ever_covered(&regions->pictures[picture->id]));
 }
 
@@ -177,17 +199,20 @@ static void spread_through_pass(OwRegions *regions, const OwPass *pass, OwPictur
     if (ow_pass_is_exact(pass->kind)) return;
     double x = 1 / own->layout.resolution[0], y = 1 / own->layout.resolution[1];
     region->extent = pass->covers_unit_square ? OW_BOX_ALL : ow_box_grown(region->extent, x, y);
-    region->changed = is_laid_out_anew || (pass->covers_unit_square && !ow_box_is_empty(region->changed)) ? OW_BOX_ALL : ow_box_grown(region->changed, x, y);
+    region->changed = is_laid_out_anew || (pass->covers_unit_square && !ow_box_is_empty(region->changed))
+                          ? OW_BOX_ALL
+                          : ow_box_grown(region->changed, x, y);
 }
 
 void ow_regions_find_changes(OwRegions *regions, bool memories_changed) {
     const OwPlan *plan = regions->plan;
-    OW_EACH(i, plan->pictures) {
+    OW_EACH (i, plan->pictures) {
         const OwPicture *picture = plan->pictures.items[i];
         OwPictureRegion *region = &regions->pictures[picture->id];
         const OwPass *pass = ow_planned(plan, picture)->pass;
         if (!picture->painting) region->extent = extent_of(regions, picture);
-        bool is_all_new = !regions->is_started || plan->options.no_optimize || (picture->remembered && memories_changed);
+        bool is_all_new =
+            !regions->is_started || plan->options.no_optimize || (picture->remembered && memories_changed);
         region->changed = is_all_new ? OW_BOX_ALL : changes_of(regions, picture);
         if (pass) spread_through_pass(regions, pass, region);
         region->last_extent = region->extent;

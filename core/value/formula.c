@@ -42,8 +42,12 @@ static const OwFormula *make(Parser *parser, OwFormula formula) {
     return ow_arena_copy(parser->arena, &formula, sizeof formula);
 }
 
-static const OwFormula *make_operation(Parser *parser, const OwOperation *operation, const OwFormula *a, const OwFormula *b, const OwFormula *c) {
-    return make(parser, (OwFormula){.kind = OW_FORMULA_OPERATION, .operation = operation, .operands = {a, b, c}, .count = operation->arity});
+static const OwFormula *make_operation(Parser *parser, const OwOperation *operation, const OwFormula *a,
+                                       const OwFormula *b, const OwFormula *c) {
+    return make(parser, (OwFormula){.kind = OW_FORMULA_OPERATION,
+                                    .operation = operation,
+                                    .operands = {a, b, c},
+                                    .count = operation->arity});
 }
 
 static const OwFormula *parse_expression(Parser *parser);
@@ -54,7 +58,9 @@ static const OwFormula *parse_number(Parser *parser, const OwToken *token) {
     double number = g_ascii_strtod(token->text, &end);
     bool is_octal_or_hexadecimal = token->text[0] == '0' && g_ascii_isalnum(token->text[1]);
     if (is_octal_or_hexadecimal || (*end && !g_str_equal(end, "f"))) return NULL;
-    return make(parser, (OwFormula){.kind = OW_FORMULA_NUMBER, .number = number, .scalar = is_whole ? OW_SCALAR_INT : OW_SCALAR_FLOAT});
+    return make(
+        parser,
+        (OwFormula){.kind = OW_FORMULA_NUMBER, .number = number, .scalar = is_whole ? OW_SCALAR_INT : OW_SCALAR_FLOAT});
 }
 
 static const OwFormula *parse_call(Parser *parser, const OwToken *name) {
@@ -77,8 +83,11 @@ static const OwFormula *parse_primary(Parser *parser) {
     const OwToken *token = parser->at++;
     if (token->kind == OW_TOKEN_NUMBER) return parse_number(parser, token);
     if (ow_token_is_any(token, "true false"))
-        return make(parser, (OwFormula){.kind = OW_FORMULA_NUMBER, .number = ow_token_is(token, "true"), .scalar = OW_SCALAR_BOOL});
-    return accept(parser, "(") ? parse_call(parser, token) : make(parser, (OwFormula){.kind = OW_FORMULA_NAME, .token = token});
+        return make(
+            parser,
+            (OwFormula){.kind = OW_FORMULA_NUMBER, .number = ow_token_is(token, "true"), .scalar = OW_SCALAR_BOOL});
+    return accept(parser, "(") ? parse_call(parser, token)
+                               : make(parser, (OwFormula){.kind = OW_FORMULA_NAME, .token = token});
 }
 
 static const OwFormula *parse_unary(Parser *parser) {
@@ -90,7 +99,8 @@ static const OwFormula *parse_unary(Parser *parser) {
     const OwFormula *formula = parse_primary(parser);
     while (accept(parser, ".")) {
         if (parser->at == parser->end) return NULL;
-        formula = make(parser, (OwFormula){.kind = OW_FORMULA_SWIZZLE, .token = parser->at++, .operands = {formula}, .count = 1});
+        formula = make(
+            parser, (OwFormula){.kind = OW_FORMULA_SWIZZLE, .token = parser->at++, .operands = {formula}, .count = 1});
     }
     return formula;
 }
@@ -110,7 +120,9 @@ static const OwFormula *parse_expression(Parser *parser) {
     const OwFormula *condition = parse_binary(parser, 1);
     if (!condition || !accept(parser, "?")) return condition;
     const OwFormula *chosen = parse_expression(parser);
-    return accept(parser, ":") ? make_operation(parser, ow_operation_find("?", 3), condition, chosen, parse_expression(parser)) : NULL;
+    return accept(parser, ":")
+               ? make_operation(parser, ow_operation_find("?", 3), condition, chosen, parse_expression(parser))
+               : NULL;
 }
 
 const OwFormula *ow_formula_parse(OwArena *arena, OwSpan span) {
@@ -142,11 +154,13 @@ static bool is_linear(const OwFormula *formula, const OwTerm *terms, unsigned *f
     return *factors && !terms[*factors - 1].du;
 }
 
-static const OwValue *slope(OwValues *values, const OwFormula *formula, const OwTerm *terms, unsigned factors, bool along_v) {
+static const OwValue *slope(OwValues *values, const OwFormula *formula, const OwTerm *terms, unsigned factors,
+                            bool along_v) {
     const OwValue *operands[4] = {0};
     for (int i = 0; i < formula->count; i++) {
         operands[i] = factors >> i & 1 ? terms[i].value : along_v ? terms[i].dv : terms[i].du;
-        if (!operands[i]) operands[i] = ow_value_constant(values, OW_SCALAR_FLOAT, terms[i].value->size, (double[4]){0});
+        if (!operands[i])
+            operands[i] = ow_value_constant(values, OW_SCALAR_FLOAT, terms[i].value->size, (double[4]){0});
     }
     return combine(values, formula, operands);
 }
@@ -163,7 +177,8 @@ static OwTerm short_circuit(const OwFormula *formula, const OwTerm *terms) {
 
 OwTerm ow_formula_evaluate(OwValues *values, const OwFormula *formula, OwLookup lookup, void *context) {
     if (!formula) return (OwTerm){0};
-    if (formula->kind == OW_FORMULA_NUMBER) return (OwTerm){.value = ow_value_constant(values, formula->scalar, 1, &formula->number)};
+    if (formula->kind == OW_FORMULA_NUMBER)
+        return (OwTerm){.value = ow_value_constant(values, formula->scalar, 1, &formula->number)};
     if (formula->kind == OW_FORMULA_NAME || formula->kind == OW_FORMULA_READ) return lookup(context, formula);
 
     OwTerm terms[4] = {0};

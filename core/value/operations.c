@@ -3,8 +3,10 @@
 #include <glib.h>
 #include <math.h>
 
-#define DEFINE(name, result) \
-    static double op_##name(G_GNUC_UNUSED double a, G_GNUC_UNUSED double b, G_GNUC_UNUSED double c) { return result; }
+#define DEFINE(name, result)                                                                                           \
+    static double op_##name(G_GNUC_UNUSED double a, G_GNUC_UNUSED double b, G_GNUC_UNUSED double c) {                  \
+        return result;                                                                                                 \
+    }
 
 // clang-format off
 DEFINE(add, a + b) DEFINE(subtract, a - b) DEFINE(multiply, (a * b)) DEFINE(divide, a / b) DEFINE(negate, -a)
@@ -57,6 +59,7 @@ static const OwOperation OPERATIONS[] = {
 
 const OwOperation *ow_operation_find(const char *name, int arity) {
     for (const OwOperation *operation = OPERATIONS; operation < OPERATIONS + G_N_ELEMENTS(OPERATIONS); operation++)
-        if (operation->arity == arity && operation->name[0] == name[0] && g_str_equal(operation->name, name)) return operation;
+        if (operation->arity == arity && operation->name[0] == name[0] && g_str_equal(operation->name, name))
+            return operation;
     return NULL;
 }

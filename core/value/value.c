@@ -94,7 +94,8 @@ static void compute_operation(const OwValue *value, double *result) {
     double sum = 0;
     for (int i = 0; i < value->operation->arity; i++) width = MAX(width, operands[i]->size);
     for (int i = 0; i < width; i++) {
-        double number = value->operation->apply(component(operands[0], i), component(operands[1], i), component(operands[2], i));
+        double number =
+            value->operation->apply(component(operands[0], i), component(operands[1], i), component(operands[2], i));
         result[i] = as_scalar(number, value->scalar);
         sum += number;
     }
@@ -122,7 +123,8 @@ static void compute_keys(const OwCurve *curve, double time, double *result) {
     if (time < keys[0].time) high = 0;
     while (high - low > 1) *(keys[(low + high) / 2].time <= time ? &low : &high) = (low + high) / 2;
     double along = low == high ? 0 : keys[high].ease((time - keys[low].time) / (keys[high].time - keys[low].time));
-    for (int i = 0; i < curve->size; i++) result[i] = keys[low].numbers[i] + (keys[high].numbers[i] - keys[low].numbers[i]) * along;
+    for (int i = 0; i < curve->size; i++)
+        result[i] = keys[low].numbers[i] + (keys[high].numbers[i] - keys[low].numbers[i]) * along;
 }
 
 static void compute(const OwValue *value, double *result) {
@@ -145,7 +147,7 @@ static bool run_lua(const OwValue *value, OwLuaValue *result, OwLuaReads *reads,
 }
 
 bool ow_values_evaluate(OwValues *values, OwErrors *errors) {
-    OW_EACH(i, values->varying) {
+    OW_EACH (i, values->varying) {
         OwValue *value = values->varying.items[i];
         double numbers[4] = {0};
         compute(value, numbers);
@@ -179,7 +181,8 @@ static const OwValue *derive(OwValues *values, OwValue draft) {
 // The operand that is the whole result, as in x * 1 or x * 0. This is what finds that a scroll at speed 0 is static.
 static const OwValue *deciding_operand(const OwOperation *operation, const OwValue *const *operands) {
     const OwValue *a = operands[0], *b = operands[1];
-    if (operation->shape == OW_SHAPE_SELECT) return ow_value_is(a, 0) ? operands[2] : ow_value_is(a, 1) || b == operands[2] ? b : NULL;
+    if (operation->shape == OW_SHAPE_SELECT)
+        return ow_value_is(a, 0) ? operands[2] : ow_value_is(a, 1) || b == operands[2] ? b : NULL;
     switch (operation->precedence ? operation->name[0] : 0) {
     case '*':
     case '&': return ow_value_is(a, 0) || ow_value_is(b, 1) ? a : ow_value_is(b, 0) || ow_value_is(a, 1) ? b : NULL;
@@ -247,7 +250,8 @@ const OwValue *ow_value_convert(OwValues *values, const OwValue *value, OwScalar
     }
     const OwValue *parts[4] = {value};
     int count = 1;
-    for (int i = value->size; i < size; i++) parts[count++] = i < 3 && value->size == 1 ? value : ow_value_float(values, i == 3);
+    for (int i = value->size; i < size; i++)
+        parts[count++] = i < 3 && value->size == 1 ? value : ow_value_float(values, i == 3);
     return ow_value_construct(values, scalar, size, parts, count);
 }
 
@@ -256,7 +260,8 @@ const OwValue *ow_value_keys(OwValues *values, const OwCurve *curve, const OwVal
     return derive(values, (OwValue){.kind = OW_VALUE_KEYS, .size = curve->size, .operands = {time}, .curve = curve});
 }
 
-const OwValue *ow_value_lua(OwValues *values, OwExpression *expression, const OwLuaView *view, const OwValue *time, int size, OwErrors *errors) {
+const OwValue *ow_value_lua(OwValues *values, OwExpression *expression, const OwLuaView *view, const OwValue *time,
+                            int size, OwErrors *errors) {
     OwValue draft = {.kind = OW_VALUE_LUA, .operands = {time}, .expression = expression, .view = view};
     g_autofree bool *params_read = g_new0(bool, view->count + 1);
     OwLuaReads reads = {.params = params_read};

@@ -71,7 +71,8 @@ typedef struct {
 } OwValues;
 
 OwValues *ow_values_new(OwArena *arena);
-// Brings every value up to date with the variables. Whatever changes afterwards has a `changed_at` above the `tick` now.
+// Brings every value up to date with the variables. Whatever changes afterwards has a `changed_at` above the `tick`
+// now.
 bool ow_values_evaluate(OwValues *values, OwErrors *errors);
 
 const OwValue *ow_value_constant(OwValues *values, OwScalar scalar, int size, const double *numbers);
@@ -94,7 +95,8 @@ void ow_numbers_convert(const double *numbers, int count, double *converted, int
 
 const OwValue *ow_value_keys(OwValues *values, const OwCurve *curve, const OwValue *time);
 // Runs the expression once, to see what it reads. `size` 0 takes the size of that result. NULL on error.
-const OwValue *ow_value_lua(OwValues *values, OwExpression *expression, const OwLuaView *view, const OwValue *time, int size, OwErrors *errors);
+const OwValue *ow_value_lua(OwValues *values, OwExpression *expression, const OwLuaView *view, const OwValue *time,
+                            int size, OwErrors *errors);
 // What Lua sees at `time`, with the params as last evaluated.
 OwLuaFrame ow_lua_view_frame(const OwLuaView *view, double time);
 
