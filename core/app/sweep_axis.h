@@ -4,6 +4,8 @@
 #include "app/sweep.h"
 #include "base/json.h"
 
+#include <cJSON.h>
+
 typedef OW_LIST(OwSweepValue) OwSweepValues;
 
 typedef struct {
