@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     OwVec mean;
     double weight, error;
-    int widest_channel;
+    OwVec outlier; // the colour that adds most to the error
+    double outlier_error;
 } Group;
 
 // Colours that agree in the bits of `mask` count as one, which is the first of them.
@@ -105,8 +106,12 @@ static GArray *take_census(const OwModel *model) {
     return census.swatches;
 }
 
+static float distance_squared(OwVec a, OwVec b) {
+    return ow_vec_dot(a - b, a - b);
+}
+
 static void summarize(const Swatch *swatches, int swatch_count, Group *groups, int group_count) {
-    g_autofree OwVec *spreads = g_new0(OwVec, group_count);
+
     for (int g = 0; g < group_count; g++) groups[g] = (Group){0};
     for (int i = 0; i < swatch_count; i++) {
         Group *group = &groups[swatches[i].group];
@@ -114,20 +119,13 @@ static void summarize(const Swatch *swatches, int swatch_count, Group *groups, i
         group->mean += (swatches[i].color - group->mean) * (float)(swatches[i].weight / group->weight);
     }
     for (int i = 0; i < swatch_count; i++) {
-        OwVec offset = swatches[i].color - groups[swatches[i].group].mean;
-        spreads[swatches[i].group] += offset * offset * (float)swatches[i].weight;
+        Group *group = &groups[swatches[i].group];
+        double error = distance_squared(swatches[i].color, group->mean) * swatches[i].weight;
+        group->error += error;
+        if (error <= group->outlier_error) continue;
+        group->outlier = swatches[i].color;
+        group->outlier_error = error;
     }
-    for (int g = 0; g < group_count; g++) {
-        OwVec spread = spreads[g];
-        groups[g].error = spread[0] + spread[1] + spread[2];
-        groups[g].widest_channel = spread[0] >= spread[1] && spread[0] >= spread[2] ? 0
-                                   : spread[1] >= spread[2]                         ? 1
-                                                                                    : 2;
-    }
-}
-
-static float distance_squared(OwVec a, OwVec b) {
-    return ow_vec_dot(a - b, a - b);
 }
 
 // Splits the worst group until there are enough, then refines them by k-means.
@@ -136,9 +134,10 @@ static void gather(Swatch *swatches, int swatch_count, Group *groups, int group_
         summarize(swatches, swatch_count, groups, count);
         int worst = 0;
         for (int g = 1; g < count; g++) worst = groups[g].error > groups[worst].error ? g : worst;
-        int channel = groups[worst].widest_channel;
+
         for (int i = 0; i < swatch_count; i++)
-            if (swatches[i].group == worst && swatches[i].color[channel] > groups[worst].mean[channel])
+            if (swatches[i].group == worst && distance_squared(swatches[i].color, groups[worst].outlier) <
+                                                  distance_squared(swatches[i].color, groups[worst].mean))
                 swatches[i].group = count;
     }
     for (int round = 0; round < REFINEMENTS; round++) {
