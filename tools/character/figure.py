@@ -122,7 +122,9 @@ def hair() -> Mesh:
         Ring((0, 0.99, -0.53), 0.05, 0.04, "ponytail_tip"),
         Ring((0, 0.92, -0.61), 0, 0, "ponytail_tip"),
     ]
+    first = len(mesh.normals)
     mesh.add_tube(ponytail, "ponytail")
+    mesh.normals[first:] = [unit(normal + vector((0, 0.6, 0))) for normal in mesh.normals[first:]]
     mesh.add_ball((0, 1.45, -0.235), (0.105, 0.075, 0.075), "head", "ribbon")
     return mesh
 

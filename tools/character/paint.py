@@ -39,11 +39,11 @@ def paint_face(pen: ImageDraw.ImageDraw) -> None:
             left, right = sorted((64 + side * near, 64 + side * far))
             return left, top, right - 1, bottom - 1
 
-        pen.rectangle(box(10, 39, 18, 42), BLUSH)
-        pen.rectangle(box(6, 29, 15, 37), WHITE)
-        pen.rectangle(box(6, 28, 12, 38), INK)
-        pen.rectangle(box(6, 35, 12, 38), IRIS)
-        pen.rectangle(box(7, 27, 15, 29), INK)
+        pen.rectangle(box(9, 39, 16, 42), BLUSH)
+        pen.rectangle(box(5, 29, 13, 37), WHITE)
+        pen.rectangle(box(5, 28, 11, 38), INK)
+        pen.rectangle(box(5, 35, 11, 38), IRIS)
+        pen.rectangle(box(6, 27, 14, 29), INK)
     pen.polygon([(60, 41), (67, 41), (65, 43), (62, 43)], HAIR_DARK)
 
 
