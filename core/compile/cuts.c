@@ -220,11 +220,28 @@ static Demand *find_demand(const OwPlan *plan) {
     return demands;
 }
 
+// How much of the frame is not vec4(0), going by time 0.
+static double share_covered(const OwPicture *picture) {
+    const double *bounds = picture->bounds ? picture->bounds->numbers : NULL;
+    double share = bounds ? fmin(bounds[2] - bounds[0], 1) * fmin(bounds[3] - bounds[1], 1) : 1;
+    OW_EACH (i, picture->reads) {
+        const OwTerm *at = &picture->reads.items[i].position;
+        if (picture->reads.items[i].is_within && at->du)
+            share = fmin(share,
+                         1 / fabs(at->du->numbers[0] * at->dv->numbers[1] - at->du->numbers[1] * at->dv->numbers[0]));
+    }
+    return share;
+}
+
 static OwPassKind reason_to_cut(const OwPlan *plan, const OwPicture *picture, const Demand *demands) {
     const Demand *demand = &demands[picture->id];
     const OwLoad *load = &ow_planned(plan, picture)->load[OW_ON_GRID];
     double reads = demand->shifted_reads + demand->is_read_here + demand->is_remembered;
     if (!plan->options.no_optimize) {
+        // A software renderer runs both sides of every branch, so only a smaller pass saves the work outside.
+        double share = share_covered(picture);
+        if (demand->last_reader && (1 - share) * load->cost.work > share * PASS_WRITE_WORK + 3 * PASS_READ.work)
+            return OW_PASS_BOUNDED;
         if (picture->rate < demand->reader_rate && load->cost.work > 3 * PASS_READ.work) return OW_PASS_STATIC;
         if ((reads - 1) * load->cost.work > PASS_WRITE_WORK + reads * PASS_READ.work) return OW_PASS_REPEATED;
     }

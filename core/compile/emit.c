@@ -41,7 +41,8 @@ const char *ow_emit_shared(OwEmitter *emitter, const char *name) {
 const char *ow_emit_sampler(OwEmitter *emitter, OwSampler sampler, const char *wanted) {
     OW_EACH (i, emitter->shader.samplers) {
         const OwSampler *known = &emitter->shader.samplers.items[i];
-        if (known->pass == sampler.pass && known->palette == sampler.palette && known->picture == sampler.picture)
+        if (known->pass == sampler.pass && known->palette == sampler.palette && known->is_search == sampler.is_search &&
+            known->picture == sampler.picture)
             return known->name;
     }
     sampler.name = ow_emit_name(emitter, ow_arena_printf(emitter->arena, "%s_map", wanted));
@@ -72,7 +73,8 @@ static const char *fetch_pass(OwEmitter *emitter, const OwPicture *picture) {
                          : ow_arena_printf(emitter->arena, "%s(uv, %s)", ow_emit_shared(emitter, "place_uv"),
                                            ow_emit_value(emitter, pass->placement));
     const char *texel = ow_arena_printf(
-        emitter->arena, is_exact ? "texelFetch(%s, ivec2(%s), 0)" : "textureLod(%s, %s, 0.0)", name, at);
+        emitter->arena, ow_pass_reads_texels(pass->kind) ? "texelFetch(%s, ivec2(%s), 0)" : "textureLod(%s, %s, 0.0)",
+        name, at);
     return pass->is_premultiplied && !picture->stays_premultiplied && !is_known_opaque(emitter, picture)
                ? call(emitter, "unpremultiply", texel)
                : texel;

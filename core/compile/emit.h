@@ -40,4 +40,6 @@ const char *ow_emit_numbers(OwEmitter *emitter, const double *numbers, int count
 const char *ow_emit_stops(OwEmitter *emitter, const OwStops *stops, const char *wanted);
 // `vec4 name(int index)`.
 const char *ow_emit_palette(OwEmitter *emitter, const OwPalette *palette, const char *wanted);
+// `vec3 name(vec3 color)`, for colours within 0..1.
+const char *ow_emit_nearest(OwEmitter *emitter, const OwPalette *palette, const char *wanted);
 const char *ow_emit_palette_color(OwEmitter *emitter, const OwPalette *palette, int index);

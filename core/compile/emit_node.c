@@ -328,6 +328,8 @@ static char *write_callees(Writer *writer, OwMode mode) {
         const char *wanted = ow_arena_printf(emitter->arena, "%s_%s", ow_picture_name(picture), symbol->name);
         if (input_of(writer, symbol)->type == OW_INPUT_GRADIENT) {
             writer->tables[symbol->index] = ow_emit_stops(emitter, &argument->stops, wanted);
+        } else if (symbol->kind == OW_SYMBOL_PROPERTY) {
+            writer->tables[symbol->index] = ow_emit_nearest(emitter, argument->palette, wanted);
         } else if (!argument->palette || !is_always_unrolled(writer, symbol)) {
             writer->tables[symbol->index] = ow_emit_palette(emitter, argument->palette, wanted);
         }

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+// On llvmpipe a search takes about as long as this many comparisons.
+enum { LONGEST_UNSEARCHED_PALETTE = 64 };
+
 // The shortest text that gives the same float, whatever the locale.
 static void append_float(GString *out, double number) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
@@ -83,4 +86,31 @@ const char *ow_emit_palette_color(OwEmitter *emitter, const OwPalette *palette, 
     const uint8_t *color = palette->colors[index];
     return ow_arena_printf(emitter->arena, "(vec4(%d.0, %d.0, %d.0, %d.0) / 255.0)", color[0], color[1], color[2],
                            color[3]);
+}
+
+static void write_comparisons(OwEmitter *emitter, const OwPalette *palette, GString *body) {
+    const char *nearer = ow_emit_shared(emitter, "nearer_color");
+    g_string_append_printf(body, "    ivec2 best = %s();\n", ow_emit_shared(emitter, "no_color_yet"));
+    if (palette && emitter->plan->options.no_optimize) {
+        g_string_append_printf(body, "    for (int i = 0; i < %d; i++) best = %s(best, color, %s(i).rgb);\n",
+                               palette->count, nearer, ow_emit_palette(emitter, palette, "palette"));
+    } else {
+        for (int i = 0; palette && i < palette->count; i++)
+            g_string_append_printf(body, "    best = %s(best, color, %s.rgb);\n", nearer,
+                                   ow_emit_palette_color(emitter, palette, i));
+    }
+    g_string_append_printf(body, "    return %s(best);\n", ow_emit_shared(emitter, "best_color"));
+}
+
+const char *ow_emit_nearest(OwEmitter *emitter, const OwPalette *palette, const char *wanted) {
+    g_autoptr(GString) body = g_string_new("");
+    if (palette && palette->count > LONGEST_UNSEARCHED_PALETTE && !emitter->plan->options.no_optimize) {
+        const char *table = ow_emit_sampler(emitter, (OwSampler){.palette = palette, .is_search = true}, wanted);
+        g_string_printf(body, "    return %s(%s, color);\n", ow_emit_shared(emitter, "search_palette"), table);
+    } else {
+        write_comparisons(emitter, palette, body);
+    }
+    const char *name = ow_emit_name(emitter, wanted);
+    g_string_append_printf(emitter->code, "vec3 %s(vec3 color) {\n%s}\n\n", name, body->str);
+    return name;
 }

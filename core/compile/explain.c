@@ -3,6 +3,7 @@
 static const char *const REASONS[] = {
     [OW_PASS_STATIC] = "cached, since it changes less often than its readers",
     [OW_PASS_REPEATED] = "read several times at whole-pixel offsets, so it is computed once",
+    [OW_PASS_BOUNDED] = "a costly layer, shaded only inside its bounds",
     [OW_PASS_LARGE] = "cut to keep a shader small; the picture is the same",
     [OW_PASS_RASTER] = "its reader filters a raster",
     [OW_PASS_RESAMPLED] = "too costly to compute at every read, so it is resampled",

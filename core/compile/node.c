@@ -191,8 +191,9 @@ static void add_reads(OwInstance *instance, OwPicture *draft, const OwSymbol *sy
 
 static void add_argument(OwInstance *instance, OwPicture *draft, const OwSymbol *symbol) {
     OwArena *arena = instance->lowering->arena;
-    OwArgument argument = {.symbol = symbol, .value = symbol_term(instance, symbol).value, .read = -1};
-    if (symbol->kind == OW_SYMBOL_INPUT) {
+    OwArgument argument = {
+        .symbol = symbol, .value = symbol->is_called ? NULL : symbol_term(instance, symbol).value, .read = -1};
+    if (symbol->kind == OW_SYMBOL_INPUT || symbol->is_called) {
         const OwSettled *settled = &instance->inputs[symbol->input];
         if (ow_input_is_picture(type_of(instance)->inputs.items[symbol->input].type)) {
             add_reads(instance, draft, symbol);

@@ -18,9 +18,10 @@ static OwPass *add_pass(OwPlan *plan, OwPassKind kind, const OwPicture *picture)
         .storage = kind == OW_PASS_OUTPUT ? plan->options.storage : OW_STORE_FLOAT,
         .is_premultiplied = kind == OW_PASS_RESAMPLED || (is_raster && !picture->alpha_is_data),
         .covers_unit_square = kind == OW_PASS_OUTPUT || picture->is_buffer || tiles,
-        .wrap = tiles       ? OW_WRAP_REPEAT
-                : is_raster ? picture->wrap
-                            : OW_WRAP_CLAMP,
+        .wrap = tiles                     ? OW_WRAP_REPEAT
+                : kind == OW_PASS_BOUNDED ? OW_WRAP_TRANSPARENT
+                : is_raster               ? picture->wrap
+                                          : OW_WRAP_CLAMP,
         .placement = ow_value_variable(plan->scene->values, "placement", 4, OW_RATE_ANIMATED),
     };
     pass->cost = ow_planned(plan, pass->root)->load[pass->mode].cost;

@@ -13,6 +13,8 @@ typedef enum {
     // Exact cuts, which only on-grid readers use.
     OW_PASS_STATIC,
     OW_PASS_REPEATED,
+    OW_PASS_BOUNDED, // holds only the box outside which the picture is vec4(0)
+
     OW_PASS_LARGE,
     // Rasters, which every reader filters.
     OW_PASS_RASTER,
@@ -33,6 +35,8 @@ typedef struct {
     const char *name;
     const OwPass *pass;
     const OwPalette *palette;
+    bool is_search; // the palette as an OwPaletteSearch, not as its colours in rows
+
     const OwPicture *picture; // a texture or a painting
     OwWrap wrap;
     OwFilter filter;
@@ -69,7 +73,7 @@ struct OwPass {
     OwWrap wrap;
     bool is_transient; // its texture is free again after its last reader
     int last_reader;
-    OwValue *placement; // uv * xy + zw is the texel of a cut, or the texture coordinate of a raster
+    OwValue *placement; // uv * xy + zw is its texture coordinate, or its texel if ow_pass_reads_texels
     OwCost cost;
     OwShader shader;
 };
@@ -130,6 +134,10 @@ static inline OwPlanned *ow_planned(const OwPlan *plan, const OwPicture *picture
 
 static inline bool ow_pass_is_exact(OwPassKind kind) {
     return kind >= OW_PASS_STATIC && kind <= OW_PASS_LARGE;
+}
+
+static inline bool ow_pass_reads_texels(OwPassKind kind) {
+    return ow_pass_is_exact(kind) && kind != OW_PASS_BOUNDED;
 }
 
 // Whether a reader in `mode` takes the picture from its pass instead of computing it.

@@ -18,6 +18,7 @@ static const struct {
     [OW_PROPERTY_LAG] = {"lag", TYPE(SHEET)},
     [OW_PROPERTY_MIN] = {"min", TYPE(LUT)},
     [OW_PROPERTY_MAX] = {"max", TYPE(LUT)},
+    [OW_PROPERTY_NEAREST] = {"nearest", TYPE(PALETTE)},
 };
 
 typedef struct {
@@ -82,7 +83,8 @@ static void add_input_symbols(Reader *reader) {
                 add_symbol(reader, (OwSymbol){.kind = OW_SYMBOL_PROPERTY,
                                               .name = joined_name(reader->arena, input->name, PROPERTIES[k].suffix),
                                               .input = i,
-                                              .detail = k});
+                                              .detail = k,
+                                              .is_called = k == OW_PROPERTY_NEAREST});
     }
     for (int i = 0; i < OW_BUILTIN_COUNT; i++)
         add_symbol(reader, (OwSymbol){.kind = OW_SYMBOL_BUILTIN, .name = BUILTINS[i], .detail = i});

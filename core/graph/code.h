@@ -26,6 +26,8 @@ typedef enum {
     OW_PROPERTY_LAG,
     OW_PROPERTY_MIN,
     OW_PROPERTY_MAX,
+    OW_PROPERTY_NEAREST, // a function of a colour
+
 } OwProperty;
 
 typedef enum {

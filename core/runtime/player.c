@@ -1,5 +1,6 @@
 #include "runtime/player.h"
 
+#include "compile/palette_search.h"
 #include "runtime/advance.h"
 #include "runtime/regions.h"
 
@@ -58,7 +59,14 @@ static bool prepare_source(OwPlayer *player, const OwPicture *picture, OwAssets 
     return source->file != NULL;
 }
 
-static bool upload_palette(OwPlayer *player, const OwPalette *palette, OwGpuTexture *texture, GError **error) {
+static bool upload_palette(OwPlayer *player, const OwSampler *sampler, OwGpuTexture *texture, GError **error) {
+    const OwPalette *palette = sampler->palette;
+    if (sampler->is_search) {
+        OwPaletteSearch search = ow_palette_search_build(palette);
+        g_autofree void *entries = search.entries;
+        return ow_gpu_texture_shape(player->device, texture, OW_SEARCH_ROW, search.rows, OW_STORE_FLOAT, entries,
+                                    error);
+    }
     int rows = (palette->count + OW_PALETTE_ROW - 1) / OW_PALETTE_ROW;
     g_autofree uint8_t *pixels = g_malloc0_n((size_t)rows, sizeof *palette->colors * OW_PALETTE_ROW);
     memcpy(pixels, palette->colors, sizeof *palette->colors * (size_t)palette->count);
@@ -79,7 +87,7 @@ static bool prepare_pass(OwPlayer *player, const OwPass *pass, OwAssets *assets,
         g_autoptr(GError) error = NULL;
         if (sampler->picture && !prepare_source(player, sampler->picture, assets, &error))
             return report(errors, sampler->picture, error);
-        if (sampler->palette && !upload_palette(player, sampler->palette, &state->palettes[i], &error))
+        if (sampler->palette && !upload_palette(player, sampler, &state->palettes[i], &error))
             return report(errors, pass->root, error);
     }
     return state->program != NULL;
@@ -243,12 +251,13 @@ static void find_due(OwPlayer *player, bool output, bool memories) {
 static bool draw_frame(OwPlayer *player, double time, bool output, bool memories, OwErrors *errors) {
     const OwPlan *plan = player->plan;
     if (!ow_scene_advance(plan->scene, time, errors)) return false;
-    ow_regions_lay_out(player->regions);
+
     OW_EACH (i, plan->pictures) {
         const OwPicture *picture = plan->pictures.items[i];
         if (picture->painting && ow_regions_values_changed(player->regions, picture) && !paint(player, picture, errors))
             return false;
     }
+    ow_regions_lay_out(player->regions);
     ow_regions_find_changes(player->regions, player->memories_changed);
     player->memories_changed = false;
     find_due(player, output, memories);

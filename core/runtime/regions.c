@@ -51,8 +51,8 @@ static double area_of(OwBox box) {
     return (box.high[0] - box.low[0]) * (box.high[1] - box.low[1]);
 }
 
-static bool fit_layout(OwLayout *layout, OwBox box, bool is_exact, double most_texels) {
-    double rounding = is_exact ? 2 : RASTER_ROUNDING, margin = is_exact ? -1e-4 : 1, texels = 1;
+static bool fit_layout(OwLayout *layout, OwBox box, bool is_tight, double most_texels) {
+    double rounding = is_tight ? 2 : RASTER_ROUNDING, margin = is_tight ? -1e-4 : 1, texels = 1;
     for (int axis = 0; axis < 2; axis++) {
         double low = floor((box.low[axis] * layout->resolution[axis] - margin) / rounding) * rounding;
         double high =
@@ -76,7 +76,7 @@ static OwLayout layout_for(const OwPlan *plan, const OwPass *pass, OwBox wanted)
     OwBox whole = ow_box_union(wanted, OW_BOX_UNIT);
     if (!is_exact && pass->picture->rate != OW_RATE_ANIMATED && area_of(whole) <= 2) wanted = whole;
     double most_texels = fmax(MOST_FRAMES_IN_A_PASS * plan->scene->width * plan->scene->height, TEXELS_ALWAYS_ALLOWED);
-    while (!fit_layout(&layout, wanted, is_exact, most_texels))
+    while (!fit_layout(&layout, wanted, ow_pass_reads_texels(pass->kind), most_texels))
         for (int axis = 0; axis < 2; axis++) layout.resolution[axis] /= 2;
     return layout;
 }
@@ -97,7 +97,7 @@ static OwBox place_pass(OwRegions *regions, const OwPass *pass, OwBox wanted) {
     OwBox covered;
     double placement[4];
     for (int axis = 0; axis < 2; axis++) {
-        double unit = ow_pass_is_exact(pass->kind) ? 1 : layout.size[axis];
+        double unit = ow_pass_reads_texels(pass->kind) ? 1 : layout.size[axis];
         placement[axis] = layout.resolution[axis] / unit;
         placement[2 + axis] = -layout.origin[axis] / unit;
         covered.low[axis] = layout.origin[axis] / layout.resolution[axis];
@@ -118,6 +118,8 @@ static void pass_on_wants(OwRegions *regions, const OwPicture *picture) {
     OwBox *wanted = regions->pictures[picture->id].wanted;
     if (pass && pass->kind != OW_PASS_MEMORY) {
         bool is_exact = ow_pass_is_exact(pass->kind);
+        if (pass->kind == OW_PASS_BOUNDED)
+            wanted[OW_ON_GRID] = ow_box_intersection(wanted[OW_ON_GRID], regions->pictures[picture->id].extent);
         OwBox covered = place_pass(
             regions, pass, is_exact ? wanted[OW_ON_GRID] : ow_box_union(wanted[OW_ON_GRID], wanted[OW_OFF_GRID]));
         if (!is_exact) wanted[OW_ON_GRID] = wanted[OW_OFF_GRID] = OW_BOX_EMPTY;
@@ -131,11 +133,27 @@ static void pass_on_wants(OwRegions *regions, const OwPicture *picture) {
     }
 }
 
+static OwBox extent_of(const OwRegions *regions, const OwPicture *picture) {
+    const double *bounds = picture->bounds ? picture->bounds->numbers : NULL;
+    OwBox extent =
+        bounds ? ow_box_intersection((OwBox){{bounds[0], bounds[1]}, {bounds[2], bounds[3]}}, OW_BOX_ALL) : OW_BOX_ALL;
+    OW_EACH (i, picture->reads) {
+        const OwRead *read = &picture->reads.items[i];
+        if (read->is_within)
+            extent = ow_box_intersection(extent, readers_of(read, regions->pictures[read->source->id].extent));
+    }
+    // Filtering spreads a raster a little, by a texel whose size is not yet known.
+    return ow_plan_fetches(regions->plan, picture, OW_OFF_GRID) ? OW_BOX_ALL : extent;
+}
+
 void ow_regions_lay_out(OwRegions *regions) {
     const OwPlan *plan = regions->plan;
-    OW_EACH (i, plan->pictures)
-        for (OwMode mode = 0; mode < OW_MODE_COUNT; mode++)
-            regions->pictures[plan->pictures.items[i]->id].wanted[mode] = OW_BOX_EMPTY;
+    OW_EACH (i, plan->pictures) {
+        const OwPicture *picture = plan->pictures.items[i];
+        OwPictureRegion *region = &regions->pictures[picture->id];
+        region->wanted[OW_ON_GRID] = region->wanted[OW_OFF_GRID] = OW_BOX_EMPTY;
+        if (!picture->painting) region->extent = extent_of(regions, picture);
+    }
     OW_EACH (i, plan->passes) {
         const OwPass *pass = plan->passes.items[i];
         if (pass->kind >= OW_PASS_MEMORY) want(regions, pass->root, pass->mode, place_pass(regions, pass, OW_BOX_UNIT));
@@ -162,18 +180,6 @@ bool ow_regions_values_changed(const OwRegions *regions, const OwPicture *pictur
     return changed;
 }
 
-static OwBox extent_of(const OwRegions *regions, const OwPicture *picture) {
-    const double *bounds = picture->bounds ? picture->bounds->numbers : NULL;
-    OwBox extent =
-        bounds ? ow_box_intersection((OwBox){{bounds[0], bounds[1]}, {bounds[2], bounds[3]}}, OW_BOX_ALL) : OW_BOX_ALL;
-    OW_EACH (i, picture->reads) {
-        const OwRead *read = &picture->reads.items[i];
-        if (read->is_within)
-            extent = ow_box_intersection(extent, readers_of(read, regions->pictures[read->source->id].extent));
-    }
-    return extent;
-}
-
 static OwBox ever_covered(const OwPictureRegion *region) {
     return ow_box_union(region->extent, region->last_extent);
 }
@@ -198,7 +204,7 @@ static void spread_through_pass(OwRegions *regions, const OwPass *pass, OwPictur
     own->stale = ow_box_union(own->stale, region->changed);
     if (ow_pass_is_exact(pass->kind)) return;
     double x = 1 / own->layout.resolution[0], y = 1 / own->layout.resolution[1];
-    region->extent = pass->covers_unit_square ? OW_BOX_ALL : ow_box_grown(region->extent, x, y);
+
     region->changed = is_laid_out_anew || (pass->covers_unit_square && !ow_box_is_empty(region->changed))
                           ? OW_BOX_ALL
                           : ow_box_grown(region->changed, x, y);
@@ -210,7 +216,6 @@ void ow_regions_find_changes(OwRegions *regions, bool memories_changed) {
         const OwPicture *picture = plan->pictures.items[i];
         OwPictureRegion *region = &regions->pictures[picture->id];
         const OwPass *pass = ow_planned(plan, picture)->pass;
-        if (!picture->painting) region->extent = extent_of(regions, picture);
         bool is_all_new =
             !regions->is_started || plan->options.no_optimize || (picture->remembered && memories_changed);
         region->changed = is_all_new ? OW_BOX_ALL : changes_of(regions, picture);

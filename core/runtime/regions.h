@@ -30,9 +30,10 @@ typedef struct {
 } OwRegions;
 
 OwRegions *ow_regions_new(OwArena *arena, const OwPlan *plan);
-// After the values are evaluated: lays out every pass, and sets its placement.
+// After the values are evaluated, and the `extent` of each painting is set: lays out every pass, and sets its
+// placement.
 void ow_regions_lay_out(OwRegions *regions);
 // Whether the picture's own values changed since the last ow_regions_find_changes.
 bool ow_regions_values_changed(const OwRegions *regions, const OwPicture *picture);
-// Adds what changed to each pass's `stale`. The `extent` of each painting must be up to date.
+// Adds what changed to each pass's `stale`.
 void ow_regions_find_changes(OwRegions *regions, bool memories_changed);

@@ -19,10 +19,8 @@ vec3 measured(vec3 color) {
 
 // These keep the best candidate so far: its colour in rgb, and its distance in a.
 vec4 nearer(vec4 best, vec3 target, vec3 entry) {
-    vec3 point = measured(entry);
-    // The squared distance, less the target's own squared length, which is the same for every entry.
-    float gap = dot(target, -2.0 * point) + dot(point, point);
-    return gap < best.a ? vec4(entry, gap) : best;
+    vec3 off = target - measured(entry);
+    return dot(off, off) < best.a ? vec4(entry, dot(off, off)) : best;
 }
 
 vec4 nearer_shade(vec4 best, vec3 color, vec3 target, vec3 entry, float steps) {
@@ -47,6 +45,9 @@ vec4 node(vec2 uv) {
     if (intensity_levels > 1) {
         if (override_given) for (int i = 0; i < override_count; i++) best = nearer_shade(best, clamped, target, override(i).rgb, steps);
         else for (int i = 0; i < palette_count; i++) best = nearer_shade(best, clamped, target, palette(i).rgb, steps);
+    } else if (metric == metric_rgb) {
+        if (override_given) best.rgb = override_nearest(clamped);
+        else best.rgb = palette_nearest(clamped);
     } else {
         if (override_given) for (int i = 0; i < override_count; i++) best = nearer(best, target, override(i).rgb);
         else for (int i = 0; i < palette_count; i++) best = nearer(best, target, palette(i).rgb);
