@@ -119,7 +119,7 @@ static bool add_sequence(Builder *builder) {
 // So that a wrong value is found before any frame is drawn. A node's own items need no trying.
 static bool try_value(Builder *builder, const OwSweepAxis *axis, const OwSweepValue *value) {
     if (axis->json && axis->json->kind == OW_JSON_STRING) return true;
-    OwPlace place = value->place.text || axis->given.count ? value->place : axis->json->place;
+    OwPlace place = value->place.text || axis->given.count || !axis->json ? value->place : axis->json->place;
     if (!g_hash_table_add(builder->tried, g_strconcat(value->param, "=", value->text, NULL))) return true;
     // A file is opened only when the effect is next used.
     return ow_sweep_set(&builder->walk, value, place) &&

@@ -94,7 +94,7 @@ bool ow_sweep_set(const OwSweepWalk *walk, const OwSweepValue *value, OwPlace pl
 }
 
 bool ow_sweep_count(const OwSweepWalk *walk, const OwJson *json, int *count) {
-    double number;
+    double number = 0;
     if (!read_number(walk, json, OW_JSON_NUMBER, &number)) return false;
     if (number < 0 || number > OW_MAX_FRAMES || number != floor(number))
         return ow_error(walk->errors, json->place, "sweep: \"%s\" must be a whole number from 0 to %d", json->key,
@@ -104,7 +104,7 @@ bool ow_sweep_count(const OwSweepWalk *walk, const OwJson *json, int *count) {
 }
 
 bool ow_sweep_flag(const OwSweepWalk *walk, const OwJson *json, bool *flag) {
-    double number;
+    double number = 0;
     if (!read_number(walk, json, OW_JSON_BOOL, &number)) return false;
     *flag = number != 0;
     return true;
