@@ -30,3 +30,37 @@ vec3 srgb_to_oklab(vec3 color) {
                 dot(cones, vec3(1.9779984951, -2.4285922050, 0.4505937099)),
                 dot(cones, vec3(0.0259040371, 0.7827717662, -0.8086757660)));
 }
+
+vec3 oklab_to_srgb(vec3 lab) {
+    vec3 cones = vec3(dot(lab, vec3(1.0, 0.3963377774, 0.2158037573)),
+                      dot(lab, vec3(1.0, -0.1055613458, -0.0638541728)),
+                      dot(lab, vec3(1.0, -0.0894841775, -1.2914855480)));
+    cones = cones * cones * cones;
+    return linear_to_srgb(vec3(dot(cones, vec3(4.0767416621, -3.3077115913, 0.2309699292)),
+                               dot(cones, vec3(-1.2684380046, 2.6097574011, -0.3413193965)),
+                               dot(cones, vec3(-0.0041960863, -0.7034186147, 1.7076147010))));
+}
+
+float lowest(vec3 color) {
+    return min(color.r, min(color.g, color.b));
+}
+
+float highest(vec3 color) {
+    return max(color.r, max(color.g, color.b));
+}
+
+// Hue is in turns: red at 0, green at 1/3, blue at 2/3.
+float hue_of(vec3 color) {
+    float top = highest(color);
+    vec3 leans = (color.gbr - color.brg) / max(top - lowest(color), 1e-9);
+    return fract((top == color.r ? leans.r : top == color.g ? leans.g + 2.0 : leans.b + 4.0) / 6.0);
+}
+
+vec3 pure_hue(float turns) {
+    return clamp(abs(fract(turns + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0);
+}
+
+// `top` over `under`, both with straight alpha.
+vec4 layer_over(vec4 top, vec4 under) {
+    return unpremultiply(mix(premultiply(under), vec4(top.rgb, 1.0), clamp(top.a, 0.0, 1.0)));
+}

@@ -25,14 +25,6 @@ vec3 dodge(vec3 top, vec3 under) {
     return min(under / max(1.0 - top, 1e-6), 1.0);
 }
 
-float lowest(vec3 c) {
-    return min(c.r, min(c.g, c.b));
-}
-
-float highest(vec3 c) {
-    return max(c.r, max(c.g, c.b));
-}
-
 vec3 with_luma(vec3 c, float wanted) {
     vec3 tint = c - luma(c);
     float room = min(wanted / max(-lowest(tint), 1e-6), (1.0 - wanted) / max(highest(tint), 1e-6));

@@ -1,0 +1,33 @@
+/*{
+  "doc": "One stage of a jump flood: takes the nearest edge that this pixel or eight others know of. Each stage jumps half as far.",
+  "inputs": {
+    "source": { "type": "image", "raster": "is_idle ? vec2(0.0) : 1.0 / pixel", "filter": "nearest", "alpha": "data", "identity": "is_idle",
+                "reach": "stride * pixel", "doc": "From `edge-seeds` or the stage before" },
+    "range":  { "type": "float", "fixed": true, "doc": "In px" },
+    "stage":  { "type": "float", "fixed": true, "doc": "From 1" }
+  }
+}*/
+vec2 shorter(vec2 best, vec2 other) {
+    return dot(other, other) < dot(best, best) ? other : best;
+}
+
+vec4 node(vec2 uv) {
+    // The strides are powers of two, which leave the fewest errors, and end with a second 1 that mends most of those.
+    float first = ceil(log2(range * max(px.x / pixel.x, px.y / pixel.y) + 2.0));
+    float stride = exp2(max(first - stage, 0.0));
+    bool is_idle = stage > first + 1.0;
+    if (is_idle) return source(uv);
+    else {
+        vec4 here = source(uv);
+        vec2 best = here.xy;
+        vec2 away = vec2(stride, 0.0);
+        for (int side = 0; side < 4; side++) {
+            vec2 straight = away * pixel;
+            vec2 slanted = (away + vec2(-away.y, away.x)) * pixel;
+            best = shorter(best, source(uv + straight).xy + straight / px);
+            best = shorter(best, source(uv + slanted).xy + slanted / px);
+            away = vec2(-away.y, away.x);
+        }
+        return vec4(best, here.zw);
+    }
+}
