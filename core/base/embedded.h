@@ -5,3 +5,5 @@
 
 // Sorted by path ("nodes/source/texture.glsl"), and ended by an entry whose path is NULL.
 extern const OwText ow_embedded_files[];
+// The file at `path`, which must be one of them.
+const OwText *ow_embedded_file(const char *path);

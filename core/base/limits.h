@@ -10,6 +10,8 @@ enum {
     OW_MAX_SUBGRAPH_DEPTH = 32,
     OW_MAX_NODES = 100000, // with subgraphs and time shifts unfolded
     OW_MAX_INPUTS = 1024,  // of a node type, and params of a graph
+    OW_MAX_ISF_PASSES = 256,
+    OW_MAX_ISF_IMAGES = 64, // inputs, imports and buffers
     OW_MAX_FRAMES = 1000000,
     OW_MAX_SHEET_FILES = 500, // the pictures and JSON of one bake, which are all open until it ends
     OW_MAX_PALETTE_COLORS = 4096,

@@ -76,7 +76,8 @@ static const char *symbol_text(const Writer *writer, const OwToken *token, const
     const OwArgument *argument = writer->arguments[symbol->index];
     if (writer->tables[symbol->index]) return writer->tables[symbol->index];
     if (argument && is_inline(argument)) return ow_emit_value(writer->emitter, argument->value);
-    if (!ow_span_holds(writer->code->entry->block, token)) return prefixed(writer, symbol->name);
+    if (symbol->kind != OW_SYMBOL_UV && !ow_span_holds(writer->code->entry->block, token))
+        return prefixed(writer, symbol->name);
     return argument ? parameter_name(writer, symbol) : symbol->name;
 }
 
@@ -267,11 +268,27 @@ static const char *with_measured_steps(OwEmitter *emitter, const OwPicture *sour
     return name;
 }
 
+// As in `source(at, steps)`.
+static bool gives_steps(const Writer *writer, const OwSite *site) {
+    return input_of(writer, site->symbol)->type < OW_INPUT_SHEET && site->position.end &&
+           ow_token_is(site->position.end, ",");
+}
+
+static const char *ignoring_steps(OwEmitter *emitter, const char *callee) {
+    char *name = ow_arena_printf(emitter->arena, "%s_stepless", callee);
+    if (g_hash_table_add(emitter->written, name))
+        g_string_append_printf(emitter->code, "vec4 %s(vec2 uv, vec4 uv_steps) {\n    return %s(uv);\n}\n\n", name,
+                               callee);
+    return name;
+}
+
 static Callee callee_for(Writer *writer, const OwRead *read, OwMode mode) {
     OwEmitter *emitter = writer->emitter;
     OwMode source_mode = ow_plan_read_mode(emitter->plan, read, mode);
     const char *name = ow_emit_picture(emitter, read->source, source_mode);
-    if (!ow_emit_takes_steps(emitter, read->source, source_mode)) return (Callee){name, NULL};
+    bool takes_steps = ow_emit_takes_steps(emitter, read->source, source_mode);
+    if (gives_steps(writer, read->site)) return (Callee){takes_steps ? name : ignoring_steps(emitter, name), NULL};
+    if (!takes_steps) return (Callee){name, NULL};
     if (!read->site->position.begin || read->site->token->in_directive ||
         !(read->position.value || read->reach || read->stretch))
         return (Callee){with_measured_steps(emitter, read->source, name), NULL};

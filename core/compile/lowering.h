@@ -101,7 +101,7 @@ OwPicture *ow_operand_picture(OwLowering *lowering, OwOperand operand, const OwN
 bool ow_lowering_freeze(OwLowering *lowering, const OwValue *value);
 
 // scopes.c
-OwScope *ow_scope_enter(OwLowering *lowering, OwScope *parent, const OwNode *node);
+OwScope *ow_scope_enter(OwLowering *lowering, OwScope *parent, const OwNode *node, const OwValue *resolution);
 const OwValue *ow_scope_builtin(OwLowering *lowering, const OwScope *scope, OwContext context, OwBuiltin builtin);
 const OwClock *ow_scope_clock(OwLowering *lowering, OwScope *scope, const OwValue *time, const OwClock *outer);
 // Runs the scope's script, once. It must have succeeded before the calls below.

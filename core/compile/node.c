@@ -30,6 +30,14 @@ static const OwValue *sheet_lag(OwInstance *instance, int input, const OwTexture
                          ow_value_binary(lowering->values, time, "mod", ow_value_float(lowering->values, seconds)));
 }
 
+// That of its file or buffer. Any other picture is as fine as the output.
+static const OwValue *image_size(const OwInstance *instance, const OwPicture *picture) {
+    while (picture && picture->same_as) picture = picture->same_as;
+    if (picture && picture->texture)
+        return ow_value_vec2(instance->lowering->values, picture->texture->width, picture->texture->height);
+    return picture && picture->is_buffer ? picture->resolution : instance->at.context.resolution;
+}
+
 static const OwValue *property_of(OwInstance *instance, const OwSymbol *symbol) {
     OwValues *values = instance->lowering->values;
     const OwSettled *settled = &instance->inputs[symbol->input];
@@ -42,6 +50,7 @@ static const OwValue *property_of(OwInstance *instance, const OwSymbol *symbol) 
     case OW_PROPERTY_OPAQUE: return ow_value_bool(values, is_opaque);
     case OW_PROPERTY_UNIT: return ow_value_bool(values, picture && picture->is_unit);
     case OW_PROPERTY_SIZE:
+        if (type_of(instance)->inputs.items[symbol->input].type == OW_INPUT_IMAGE) return image_size(instance, picture);
         return texture ? ow_value_vec2(values, texture->width, texture->height) : ow_value_vec2(values, 1, 1);
     case OW_PROPERTY_COUNT:
         return ow_value_int(values, texture            ? texture->layers

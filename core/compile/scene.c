@@ -68,7 +68,7 @@ static OwOperand build_output(OwLowering *lowering, OwAddress address) {
         return FAILED;
     }
     if (!node->type->graph) return (OwOperand){.picture = ow_lower_node(lowering, address)};
-    OwScope *inner = ow_scope_enter(lowering, address.scope, node);
+    OwScope *inner = ow_scope_enter(lowering, address.scope, node, address.context.resolution);
     if (!ow_scope_start(lowering, inner)) return FAILED;
     return ow_lower_given(lowering, inner, &((const OwOutput *)address.part)->wire, address.context, (OwSubject){0});
 }
@@ -292,7 +292,7 @@ OwScene *ow_scene_build(OwArena *arena, OwLibrary *library, OwAssets *assets, co
                            .top = {.resolution = scene->resolution, .detail = 1},
                            .remembered = ow_arena_table(arena, hash_address, addresses_equal)};
     make_live_params(&lowering);
-    OwScope *top = ow_scope_enter(&lowering, NULL, NULL);
+    OwScope *top = ow_scope_enter(&lowering, NULL, NULL, scene->resolution);
     scene->fps = top->fps;
     const OwGiven *wire = requested_wire(&lowering);
     if (wire) scene->output = lower_root(&lowering, (OwAddress){.scope = top, .context = lowering.top}, wire, 0);

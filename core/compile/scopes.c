@@ -6,11 +6,14 @@ enum { DEFAULT_FPS = 30 };
 // Distinct addresses that tell what a remembered thing is.
 static const char SCOPE_PART, VIEW_PART, FAILED_SCRIPT_PART;
 
-OwScope *ow_scope_enter(OwLowering *lowering, OwScope *parent, const OwNode *node) {
-    OwAddress address = {.scope = parent, .node = node, .part = &SCOPE_PART};
+OwScope *ow_scope_enter(OwLowering *lowering, OwScope *parent, const OwNode *node, const OwValue *resolution) {
+    const OwGraph *graph = node ? node->type->graph : lowering->request->graph;
+    OwAddress address = {.scope = parent,
+                         .node = node,
+                         .part = &SCOPE_PART,
+                         .context.resolution = graph->px_is_pixel ? resolution : NULL};
     OwScope *known = ow_lowering_recall(lowering, address);
     if (known) return known;
-    const OwGraph *graph = node ? node->type->graph : lowering->request->graph;
     OwScope outer =
         parent ? *parent
                : (OwScope){.width = lowering->scene->width, .height = lowering->scene->height, .fps = DEFAULT_FPS};
@@ -21,6 +24,10 @@ OwScope *ow_scope_enter(OwLowering *lowering, OwScope *parent, const OwNode *nod
                      .height = graph->resizes_canvas ? outer.height : graph->height,
                      .fps = graph->fps > 0 ? graph->fps : outer.fps,
                      .duration = graph->duration > 0 ? graph->duration : outer.duration};
+    if (graph->px_is_pixel) {
+        scope.width = resolution->numbers[0];
+        scope.height = resolution->numbers[1];
+    }
     if (scope.duration == 0) scope.duration = 1 / scope.fps;
     return ow_lowering_remember(lowering, address, &scope, sizeof scope);
 }

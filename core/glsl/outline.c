@@ -56,10 +56,22 @@ static void read_declarators(OwOutline *outline, OwItem *item) {
     item->span.end = token + (token->kind != OW_TOKEN_END);
 }
 
+// As in `DECLARE(x)` or `MAIN { ... }`, which need no semicolon.
+static bool is_macro_use(const OwToken *first) {
+    return first->kind == OW_TOKEN_NAME && ow_token_is_any(first + 1, "( {") &&
+           !ow_token_is_any(first, "struct layout");
+}
+
 static OwItem read_item(OwOutline *outline, const OwToken *first) {
     OwItem item = {.kind = OW_ITEM_DIRECTIVE, .span = {first, first}, .next_overload = -1};
     if (first->in_directive) {
         item.span.end = ow_past_directive(first);
+        return item;
+    }
+    if (ow_token_is(first, "precision") || is_macro_use(first)) {
+        const OwToken *end = ow_token_is(first + 1, "(") ? ow_past_brackets(first + 1) : first + 1;
+        item.kind = OW_ITEM_CONSTANT;
+        item.span.end = ow_token_is(first, "precision") || ow_token_is_any(end, "{ ;") ? ow_past_statement(end) : end;
         return item;
     }
     const OwToken *token = first;

@@ -73,6 +73,20 @@ OwSpan ow_tokenize(OwArena *arena, const OwText *text, size_t start, size_t end)
     return (OwSpan){kept + 1, kept + tokens->len - 2};
 }
 
+OwSpan ow_tokens_join(OwArena *arena, const OwSpan *spans, int count) {
+    size_t total = 0;
+    for (int i = 0; i < count; i++) total += (size_t)(spans[i].end - spans[i].begin);
+    OwToken *tokens = OW_NEW_ARRAY(arena, OwToken, total + 3), *next = tokens + 1;
+    for (int i = 0; i < count; i++) {
+        OW_TOKEN_EACH(token, spans[i]) {
+            *next = *token;
+            next++->starts_line |= token == spans[i].begin;
+        }
+    }
+    tokens[0] = next[0] = next[1] = (OwToken){.text = "", .place = next[-1].place, .starts_line = true};
+    return (OwSpan){tokens + 1, next};
+}
+
 bool ow_token_is_any(const OwToken *token, const char *words) {
     size_t length = strlen(token->text);
     for (const char *at = words; length && (at = strstr(at, token->text)); at++)

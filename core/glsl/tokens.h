@@ -27,6 +27,10 @@ typedef struct {
     const OwToken *begin, *end;
 } OwSpan;
 
+typedef OW_LIST(OwToken) OwTokenList;
+
+// Copies of the spans, end to end. Each starts a line, and may be empty.
+OwSpan ow_tokens_join(OwArena *arena, const OwSpan *spans, int count);
 // Comments are dropped. Any other byte becomes a symbol, for the driver to object to.
 OwSpan ow_tokenize(OwArena *arena, const OwText *text, size_t start, size_t end);
 

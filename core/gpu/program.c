@@ -13,12 +13,6 @@ struct OwProgram {
     GLint values, grid, part;
 };
 
-static const char *stage_text(const char *path) {
-    const OwText *file = ow_embedded_files;
-    while (file->path && !g_str_equal(file->path, path)) file++;
-    return file->bytes;
-}
-
 static GLuint compile(const GladGLContext *gl, GLenum stage, const char *source) {
     GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, 1, &source, NULL);
@@ -38,7 +32,7 @@ static char *link_program(OwDevice *device, OwProgram *program) {
     const GladGLContext *gl = &device->gl;
     GLuint shader = compile(gl, program->is_compute ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, program->source);
     if (!program->is_compute && !device->vertex_shader)
-        device->vertex_shader = compile(gl, GL_VERTEX_SHADER, stage_text("shaders/stage/vertex.glsl"));
+        device->vertex_shader = compile(gl, GL_VERTEX_SHADER, ow_embedded_file("shaders/stage/vertex.glsl")->bytes);
     if (!program->is_compute) gl->AttachShader(program->name, device->vertex_shader);
     gl->AttachShader(program->name, shader);
     gl->LinkProgram(program->name);
@@ -69,9 +63,9 @@ static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStor
                                 OwErrors *errors) {
     const GladGLContext *gl = &device->gl;
     g_autofree char *prelude = stage_prelude(shader, is_compute, storage);
-    g_autofree char *source =
-        g_strconcat(prelude, shader->code,
-                    stage_text(is_compute ? "shaders/stage/compute.glsl" : "shaders/stage/fragment.glsl"), NULL);
+    g_autofree char *source = g_strconcat(
+        prelude, shader->code,
+        ow_embedded_file(is_compute ? "shaders/stage/compute.glsl" : "shaders/stage/fragment.glsl")->bytes, NULL);
     OwProgram *program = g_hash_table_lookup(device->programs, source);
     if (program) {
         if (!program->holders++) g_queue_remove(&device->idle_programs, program);

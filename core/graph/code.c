@@ -12,7 +12,7 @@ static const struct {
     [OW_PROPERTY_GIVEN] = {"given", ~0U},
     [OW_PROPERTY_OPAQUE] = {"opaque", TYPE(IMAGE) | TYPE(TEXTURE) | TYPE(SHEET) | TYPE(GRADIENT)},
     [OW_PROPERTY_UNIT] = {"unit", TYPE(IMAGE) | TYPE(TEXTURE) | TYPE(SHEET)},
-    [OW_PROPERTY_SIZE] = {"size", TYPE(TEXTURE) | TYPE(SHEET) | TYPE(LUT)},
+    [OW_PROPERTY_SIZE] = {"size", TYPE(IMAGE) | TYPE(TEXTURE) | TYPE(SHEET) | TYPE(LUT)},
     [OW_PROPERTY_COUNT] = {"count", TYPE(SHEET) | TYPE(LUT) | TYPE(PALETTE) | TYPE(GRADIENT)},
     [OW_PROPERTY_FPS] = {"fps", TYPE(SHEET)},
     [OW_PROPERTY_LAG] = {"lag", TYPE(SHEET)},
@@ -178,9 +178,13 @@ static void resolve_names(Reader *reader, const OwItem *item) {
         if (is_entry && !reader->macros_assign && ow_token_is(token + 1, "=") && ow_token_is_declared(token))
             add_local(reader, token, changes);
         OwSymbol *symbol = g_hash_table_lookup(code->symbols_by_name, token->text);
-        if (!symbol || (!is_entry && (symbol->kind == OW_SYMBOL_UV || symbol->kind == OW_SYMBOL_LOCAL))) continue;
-        unsigned count =
-            GPOINTER_TO_UINT(g_hash_table_lookup(changes, token->text)) - (symbol->kind == OW_SYMBOL_UV ? DECLARED : 0);
+        if (!symbol || (!is_entry && symbol->kind == OW_SYMBOL_LOCAL)) continue;
+        // A global's first value is assigned inside node(), so it sees uv.
+        if (symbol->kind == OW_SYMBOL_UV && !is_entry &&
+            (item->kind != OW_ITEM_VARIABLE || ow_outline_find(&code->outline, token->text) >= 0))
+            continue;
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(changes, token->text)) -
+                         (symbol->kind == OW_SYMBOL_UV && is_entry ? DECLARED : 0);
         bool is_hidden = count % ASSIGNED > 0 && symbol->kind != OW_SYMBOL_LOCAL, is_call = ow_token_is_call(token);
         if (symbol->is_called ? is_hidden && !is_call : is_call || (is_hidden && !is_entry)) continue;
         code->symbol_at[token - code->tokens.begin] = symbol;
@@ -231,7 +235,9 @@ static void add_site(Reader *reader, const OwToken *token, const OwSymbol *symbo
     OwSite site = {.token = token, .symbol = symbol};
     if (ow_token_is_call(token)) {
         site.position = (OwSpan){token + 2, ow_expression_end(token + 2)};
-        site.formula = token->in_directive ? NULL : ow_formula_parse(reader->arena, site.position);
+        bool gives_steps =
+            reader->type->inputs.items[symbol->input].type < OW_INPUT_SHEET && ow_token_is(site.position.end, ",");
+        site.formula = token->in_directive || gives_steps ? NULL : ow_formula_parse(reader->arena, site.position);
         const OwSymbol *argument = site.formula && site.formula->kind == OW_FORMULA_NAME
                                        ? ow_code_symbol(reader->code, site.formula->token)
                                        : NULL;
@@ -261,6 +267,11 @@ static void check_header(const Reader *reader) {
             check_header_formula(reader, reader->type->inputs.items[i].hints[hint]);
 }
 
+bool ow_code_fits(OwLibrary *library, OwSpan tokens) {
+    return tokens.end - tokens.begin <= MOST_TOKENS || ow_error(library->errors, tokens.begin[MOST_TOKENS].place,
+                                                                "the code is over the limit of %d tokens", MOST_TOKENS);
+}
+
 const OwCode *ow_code_read(OwLibrary *library, const OwNodeType *type, OwSpan tokens) {
     OwArena *arena = library->arena;
     OwCode *code = OW_NEW(arena, OwCode);
@@ -268,10 +279,10 @@ const OwCode *ow_code_read(OwLibrary *library, const OwNodeType *type, OwSpan to
                      .symbols_by_name = ow_arena_table(arena, g_str_hash, g_str_equal),
                      .symbol_at = OW_NEW_ARRAY(arena, OwSymbol *, tokens.end - tokens.begin),
                      .bodies = ow_arena_table(arena, g_str_hash, g_str_equal)};
-    if (tokens.end - tokens.begin <= MOST_TOKENS) ow_outline_add(arena, &code->outline, tokens);
-    if (tokens.end - tokens.begin > MOST_TOKENS || code->outline.items.count > MOST_ITEMS) {
-        ow_error(library->errors, tokens.begin->place, "the code is over the limit of %d tokens or %d declarations",
-                 MOST_TOKENS, MOST_ITEMS);
+    if (!ow_code_fits(library, tokens)) return NULL;
+    ow_outline_add(arena, &code->outline, tokens);
+    if (code->outline.items.count > MOST_ITEMS) {
+        ow_error(library->errors, tokens.begin->place, "the code is over the limit of %d declarations", MOST_ITEMS);
         return NULL;
     }
     g_autoptr(GHashTable) in_macros = g_hash_table_new(g_str_hash, g_str_equal),

@@ -81,6 +81,8 @@ struct OwCode {
     GHashTable *bodies;
 };
 
+// Reports code that is over the limit on tokens.
+bool ow_code_fits(OwLibrary *library, OwSpan tokens);
 const OwCode *ow_code_read(OwLibrary *library, const OwNodeType *type, OwSpan tokens);
 // What a token of the code, or of a formula in its header, stands for. NULL when it is nothing of ours.
 const OwSymbol *ow_code_symbol(const OwCode *code, const OwToken *token);

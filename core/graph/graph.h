@@ -47,6 +47,7 @@ struct OwGraph {
     int width, height;
     double fps, duration; // 0 when the graph does not say
     bool loop, resizes_canvas;
+    bool px_is_pixel; // its size is that of whatever it is drawn into, so its own buffers can be sized from that
     const OwText *script;
     OW_LIST(OwNode) nodes;
     OW_LIST(OwOutput) outputs;
@@ -76,6 +77,9 @@ const OwOutline *ow_library_shared(OwLibrary *library);
 
 const OwNodeType *ow_graph_read(OwLibrary *library, const OwText *text, const char *name);
 const OwNodeType *ow_node_file_read(OwLibrary *library, const OwText *text, const char *name);
+// The JSON in a file's first comment that holds any, and the type that it describes, still without code.
+const OwJson *ow_header_parse(OwLibrary *library, const OwText *text);
+OwNodeType *ow_header_read(OwLibrary *library, const OwText *text, const char *name);
 
 // Finds what a wire's text names in `graph`.
 bool ow_wire_connect(OwArena *arena, const OwGraph *graph, OwGiven *wire, const char *subject, OwErrors *errors);

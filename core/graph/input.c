@@ -45,6 +45,10 @@ OwScalar ow_input_scalar(OwInputType type) {
                                                            : OW_SCALAR_FLOAT;
 }
 
+OwInput ow_input_new(const char *name, OwInputType type) {
+    return (OwInput){.name = name, .doc = "", .type = type, .min = -INFINITY, .max = INFINITY};
+}
+
 int ow_input_find(const OwInputs *inputs, const char *name) {
     OW_EACH (i, *inputs)
         if (g_str_equal(inputs->items[i].name, name)) return i;

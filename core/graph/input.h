@@ -58,6 +58,8 @@ typedef struct {
 
 typedef OW_LIST(OwInput) OwInputs;
 
+// A required input with no range or hints.
+OwInput ow_input_new(const char *name, OwInputType type);
 // `json` is a member of a header's "inputs", or of a graph's "params".
 bool ow_input_read(OwArena *arena, const OwJson *json, bool is_param, OwInput *input, OwErrors *errors);
 // -1 when there is none.

@@ -3,13 +3,14 @@
 
 #include "base/embedded.h"
 #include "base/limits.h"
+#include "graph/import.h"
 
 typedef const OwNodeType *(*Reader)(OwLibrary *library, const OwText *text, const char *name);
 
 static const struct {
     const char *ending;
     Reader read;
-} READERS[] = {{".json", ow_graph_read}, {".glsl", ow_node_file_read}};
+} READERS[] = {{".json", ow_graph_read}, {".glsl", ow_node_file_read}, {".fs", ow_isf_read}};
 
 // Built-in subgraphs are made of these; the catalogue leaves them out.
 static const char PARTS_FOLDER[] = "nodes/parts/";
@@ -23,7 +24,7 @@ OwLibrary *ow_library_new(OwArena *arena, OwWatch *watch, OwErrors *errors) {
 const OwOutline *ow_library_shared(OwLibrary *library) {
     if (library->shared.names) return &library->shared;
     for (const OwText *file = ow_embedded_files; file->path; file++)
-        if (g_str_has_prefix(file->path, "shaders/") && !g_str_has_prefix(file->path, "shaders/stage/"))
+        if (g_str_has_prefix(file->path, "shaders/") && strchr(file->path, '/') == strrchr(file->path, '/'))
             ow_outline_add(library->arena, &library->shared, ow_tokenize(library->arena, file, 0, file->length));
     return &library->shared;
 }

@@ -2,18 +2,24 @@
 #include "graph/code.h"
 
 #include "base/limits.h"
+#include "graph/import.h"
 
 // The facts come first, in the order of OwFact.
 static const char *const HEADER_KEYS[] = {"opaque", "unit", "bounds", "tiles", "inputs", "painter", NULL};
 
 // The header is the first comment that opens with a brace, so a licence may stand above it.
-static const OwJson *read_header(OwLibrary *library, const OwText *text) {
+static const char *find_header(const OwText *text) {
     for (const char *start = text->bytes, *end; (start = strstr(start, "/*")) && (end = strstr(start + 2, "*/"));
-         start = end) {
-        if (start[2 + strspn(start + 2, " \t\r\n")] == '{')
-            return ow_json_parse(library->arena, text, (size_t)(start + 2 - text->bytes), (size_t)(end - text->bytes),
-                                 library->errors);
-    }
+         start = end)
+        if (start[2 + strspn(start + 2, " \t\r\n")] == '{') return start + 2;
+    return NULL;
+}
+
+const OwJson *ow_header_parse(OwLibrary *library, const OwText *text) {
+    const char *start = find_header(text);
+    if (start)
+        return ow_json_parse(library->arena, text, (size_t)(start - text->bytes),
+                             (size_t)(strstr(start, "*/") - text->bytes), library->errors);
     ow_error(library->errors, (OwPlace){text, 0}, "a node file starts with a JSON header between /*{ and }*/");
     return NULL;
 }
@@ -35,10 +41,10 @@ static void read_inputs(OwLibrary *library, OwNodeType *type, const OwJson *inpu
     }
 }
 
-const OwNodeType *ow_node_file_read(OwLibrary *library, const OwText *text, const char *name) {
+OwNodeType *ow_header_read(OwLibrary *library, const OwText *text, const char *name) {
     OwErrors *errors = library->errors;
     int known_errors = ow_errors_count(errors);
-    const OwJson *header = read_header(library, text);
+    const OwJson *header = ow_header_parse(library, text);
     if (!header) return NULL;
     ow_json_check_keys(header, HEADER_KEYS, errors);
 
@@ -54,8 +60,17 @@ const OwNodeType *ow_node_file_read(OwLibrary *library, const OwText *text, cons
         type->painter = ow_painter_find(painter);
         if (!type->painter)
             ow_error(errors, ow_json_get(header, "painter")->place, "there is no painter \"%s\"", painter);
-    } else if (ow_errors_count(errors) == known_errors) {
-        type->code = ow_code_read(library, type, ow_tokenize(library->arena, text, 0, text->length));
     }
     return ow_errors_count(errors) == known_errors ? type : NULL;
+}
+
+const OwNodeType *ow_node_file_read(OwLibrary *library, const OwText *text, const char *name) {
+    int known_errors = ow_errors_count(library->errors);
+    OwSpan tokens = ow_tokenize(library->arena, text, 0, text->length);
+    // A commented-out block can look like a header, but only a node file has a node() too.
+    if (ow_import_find(tokens, "mainImage") && !(find_header(text) && ow_import_find(tokens, "node")))
+        return ow_shadertoy_read(library, tokens, name);
+    OwNodeType *type = ow_header_read(library, text, name);
+    if (type && !type->painter) type->code = ow_code_read(library, type, tokens);
+    return ow_errors_count(library->errors) == known_errors ? type : NULL;
 }
