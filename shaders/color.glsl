@@ -64,3 +64,13 @@ vec3 pure_hue(float turns) {
 vec4 layer_over(vec4 top, vec4 under) {
     return unpremultiply(mix(premultiply(under), vec4(top.rgb, 1.0), clamp(top.a, 0.0, 1.0)));
 }
+
+// A colour that covers only part of a pixel. With no cover it is vec4(0), as a node's "bounds" promise.
+vec4 covering(vec4 color, float cover) {
+    return cover > 0.0 ? vec4(color.rgb, color.a * cover) : vec4(0.0);
+}
+
+// A fade between two colours, weighted by their alpha.
+vec4 mix_colors(vec4 first, vec4 second, float share) {
+    return unpremultiply(mix(premultiply(first), premultiply(second), share));
+}

@@ -65,3 +65,21 @@ float smooth_min(float a, float b, float smoothing) {
     float overlap = max(smoothing - abs(a - b), 0.0);
     return min(a, b) - overlap * overlap * 0.25 / max(smoothing, 1e-9);
 }
+
+// How much of a pixel lies inside the unit square. `width` is the pixel's size along u and v.
+float square_cover(vec2 at, vec2 width) {
+    vec2 gap = abs(at - 0.5) - 0.5;
+    return edge_cover(gap.x, width.x) * edge_cover(gap.y, width.y);
+}
+
+// The size along u and v of a pixel whose sides are `steps`.
+vec2 pixel_extent(vec4 steps) {
+    return sqrt(steps.xy * steps.xy + steps.zw * steps.zw);
+}
+
+// A disc of radius 1 at `gap` from its middle. `softness` is the part of the radius that fades, and `width` a pixel.
+float soft_disc(float gap, float softness, float width) {
+    float cover = clamp((1.0 + 0.5 * width - gap) / max(softness + width, 1e-6), 0.0, 1.0);
+    // A disc smaller than a pixel grows faint, instead of flickering.
+    return mix(cover, cover * cover * (3.0 - 2.0 * cover), softness) * min(2.0 / width, 1.0);
+}

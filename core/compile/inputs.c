@@ -300,6 +300,7 @@ static bool settle_image(OwInstance *instance, int index) {
         !hinted_value(instance, index, OW_HINT_BUFFER, 2, &buffer))
         return false;
     if (ow_value_is(raster, 0)) raster = NULL;
+    if (ow_value_is(buffer, 0)) buffer = NULL;
     OwContext upstream = instance->at.context;
     upstream.detail = MIN(upstream.detail * detail, MOST_DETAIL);
     upstream.repeats |= input->repeats != NULL;

@@ -106,6 +106,7 @@ static void read_node(OwLibrary *library, OwNode *node, const OwJson *json) {
             ow_error(errors, node->place, "node \"%s\": %s needs the input \"%s\"", node->name, node->type->name,
                      input->name);
     }
+    if (ow_errors_count(errors) == known_errors) node->type = ow_node_with_expressions(library, node);
 }
 
 static void read_nodes(OwLibrary *library, OwGraph *graph, const OwJson *nodes) {

@@ -81,6 +81,10 @@ const OwNodeType *ow_node_file_read(OwLibrary *library, const OwText *text, cons
 const OwJson *ow_header_parse(OwLibrary *library, const OwText *text);
 OwNodeType *ow_header_read(OwLibrary *library, const OwText *text, const char *name);
 
+// The node's type with the expressions of its "code" inputs in place, which is the type itself when it has none. NULL
+// after an error.
+const OwNodeType *ow_node_with_expressions(OwLibrary *library, const OwNode *node);
+
 // Finds what a wire's text names in `graph`.
 bool ow_wire_connect(OwArena *arena, const OwGraph *graph, OwGiven *wire, const char *subject, OwErrors *errors);
 // Connects every wire of a graph, and refuses cycles.

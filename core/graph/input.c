@@ -28,7 +28,7 @@ static const struct {
 static const char *const HEADER_KEYS[] = {
     "identity", "gain",          "reach",   "stretch", "within", "raster", "buffer",  "detail", "time",
     "columns",  "rows",          "type",    "default", "min",    "max",    "choices", "fixed",  "layer",
-    "previous", "premultiplied", "repeats", "wrap",    "filter", "alpha",  NULL};
+    "previous", "premultiplied", "repeats", "wrap",    "filter", "alpha",  "code",    NULL};
 static const char *const PARAM_KEYS[] = {"type", "default", "min", "max", "choices", "fixed", NULL};
 
 const char *ow_input_type_name(OwInputType type) {
@@ -182,6 +182,7 @@ static void read_details(OwArena *arena, const OwJson *json, OwInput *input, OwE
     input->min = ow_json_number(json, "min", -INFINITY, errors);
     input->max = ow_json_number(json, "max", INFINITY, errors);
     input->is_fixed = ow_json_flag(json, "fixed", errors);
+    input->is_code = ow_json_flag(json, "code", errors);
     input->is_layer = ow_json_flag(json, "layer", errors);
     input->is_previous = ow_json_flag(json, "previous", errors);
     input->is_premultiplied = ow_json_flag(json, "premultiplied", errors);

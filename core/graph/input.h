@@ -48,6 +48,7 @@ typedef struct {
     const char **choices; // ends with NULL
 
     bool is_fixed;                     // refuses a picture
+    bool is_code;                      // text that takes the place of its name in the node's code
     bool is_layer;                     // where this is transparent, the node's numbers make no difference
     bool is_previous;                  // reads the previous frame, so it may close a cycle
     bool is_premultiplied;             // a raster that is read as it is stored

@@ -12,5 +12,5 @@
 vec4 node(vec2 uv) {
     float share = clamp(amount, 0.0, 1.0);
     if (a_opaque && b_opaque) return vec4(mix(a(uv).rgb, b(uv).rgb, share), 1.0);
-    else return unpremultiply(mix(premultiply(a(uv)), premultiply(b(uv)), share));
+    else return mix_colors(a(uv), b(uv), share);
 }

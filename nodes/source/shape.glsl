@@ -80,6 +80,6 @@ vec4 node(vec2 uv) {
         if (stroke_given) cover -= stroke > 0.0 ? faded(gap + 0.5 * stroke, width) : 0.0;
         if (kind == kind_line || kind == kind_ring) cover = min(cover, (2.0 * arm + max(stroke, 0.0)) / (width - max(feather, 0.0) + 1e-6));
         if (result == result_mask) return vec4(vec3(cover), 1.0);
-        else return cover > 0.0 ? vec4(color.rgb, color.a * cover) : vec4(0.0);
+        else return covering(color, cover);
     }
 }
