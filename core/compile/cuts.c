@@ -59,7 +59,8 @@ static void find_wanted(OwPlan *plan) {
         OwPlanned *planned = ow_planned(plan, want.picture);
         if (planned->is_wanted[want.mode]) continue;
         planned->is_wanted[want.mode] = true;
-        if (want.picture->kind == OW_PICTURE_RASTER) planned->cut = OW_PASS_RASTER;
+        if (want.picture->kind == OW_PICTURE_RASTER && (!want.picture->is_optional || want.mode == OW_OFF_GRID))
+            planned->cut = OW_PASS_RASTER;
         if (want.picture->kind == OW_PICTURE_PREVIOUS) planned->cut = OW_PASS_MEMORY;
         if (want.picture->simplified->is_resampled) planned->cut = OW_PASS_RESAMPLED;
         OwMode mode =

@@ -125,6 +125,7 @@ static const char *compute(Block *block, const OwPicture *picture) {
     switch (picture->kind) {
     case OW_PICTURE_FLAT: return ow_emit_value(emitter, picture->color);
     case OW_PICTURE_CHANNELS: return pick_channels(emitter, read_names[0], picture->channels);
+    case OW_PICTURE_RASTER: return read_names[0];
     case OW_PICTURE_NODE: return ow_emit_node(emitter, picture, block->mode, read_names);
     default: return sample_texture(emitter, picture);
     }

@@ -403,6 +403,7 @@ const char *ow_emit_node(OwEmitter *emitter, const OwPicture *picture, OwMode mo
                      .takes_steps = picture->uses_steps,
                      .shares_steps = picture->body->symbol_is_global[OW_SYMBOL_STEPS]};
     emitter->shader.uses_derivatives |= picture->body->uses_derivatives;
+    if (picture->body->has_loops && !picture->node->type->category) emitter->shader.looping_node = picture->node;
     emitter->shader.needs_fragment_stage |= picture->body->needs_fragment_stage;
     char *key = write_callees(&writer, mode);
     writer.prefix = g_hash_table_lookup(emitter->written, key);

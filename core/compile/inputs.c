@@ -46,15 +46,9 @@ static bool settle_number(OwInstance *instance, int index, OwOperand operand) {
                       "this must be the same for every pixel, so it cannot take a picture");
     settled->value = value;
     settled->picture = value ? NULL : operand.picture;
-    // A range is only a slider's, but for numbers that shape a pass.
-    if (!value || !input->is_fixed ||
-        (value->numbers[0] >= input->min && value->numbers[0] <= input->max && value->rate == OW_RATE_CONSTANT))
-        return true;
+    // A constant out of range was refused; one that changes is held within it.
+    if (!value || !input->is_fixed || value->rate == OW_RATE_CONSTANT) return true;
     OwValues *values = instance->lowering->values;
-    if (value->rate == OW_RATE_CONSTANT)
-        return refuse(instance, index, (OwPlace){0},
-                      ow_arena_printf(instance->lowering->arena, "%g is outside the range %g to %g", value->numbers[0],
-                                      input->min, input->max));
     if (isfinite(input->min))
         value = ow_value_binary(values, value, "max", ow_value_constant(values, value->scalar, 1, &input->min));
     settled->value = isfinite(input->max) ? ow_value_binary(values, value, "min",
@@ -287,6 +281,7 @@ static OwPicture *draw_first(OwInstance *instance, OwPicture *source, OwPicture 
     draft.filter = sampled.filter;
     draft.alpha_is_data = sampled.alpha_is_data;
     draft.stays_premultiplied = sampled.stays_premultiplied;
+    draft.is_optional = sampled.is_optional;
     return ow_picture_add(pictures, &draft);
 }
 
@@ -317,6 +312,8 @@ static bool settle_image(OwInstance *instance, int index) {
         sampled.resolution = ow_value_constant(lowering->values, OW_SCALAR_FLOAT, 2, sampled.resolution->numbers);
     if (buffer) upstream = (OwContext){.clock = upstream.clock, .resolution = sampled.resolution, .detail = 1};
 
+    sampled.is_optional = input->hints[OW_HINT_IDENTITY] && !buffer && !input->is_premultiplied &&
+                          sampled.resolution == lowering->top.resolution;
     OwPicture *picture = input->is_previous ? remember_frame(instance, index, sampled, upstream)
                                             : ow_operand_picture(lowering, operand_of(instance, index, upstream),
                                                                  instance->at.node, upstream);

@@ -34,7 +34,8 @@ static GString *identity_of(const OwPicture *picture) {
                     (char)picture->alpha_is_data,
                     (char)picture->has_layers,
                     (char)picture->is_buffer,
-                    (char)picture->stays_premultiplied};
+                    (char)picture->stays_premultiplied,
+                    (char)picture->is_optional};
     g_string_append_len(key, flags, sizeof flags);
     const void *words[] = {picture->color, picture->texture, picture->resolution, picture->body};
     g_string_append_len(key, (const char *)words, sizeof words);

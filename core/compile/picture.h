@@ -72,6 +72,8 @@ struct OwPicture {
     const OwValue *resolution; // RASTER and PREVIOUS: texels across the unit square
     bool is_buffer;            // covers just the unit square
     bool stays_premultiplied;
+    bool is_optional; // a raster that only readers between the output's pixels need
+
     OwPicture *remembered;
 
     // NODE

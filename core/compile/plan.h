@@ -58,6 +58,8 @@ typedef struct {
     OW_LIST(OwOrigin) origins;
     OW_LIST(const OwPicture *) pictures; // computed here
     bool uses_derivatives, needs_fragment_stage;
+    const OwNode *looping_node; // a user's node whose loops nothing bounds, if there is one
+
 } OwShader;
 
 struct OwPass {

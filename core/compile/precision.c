@@ -95,7 +95,7 @@ void ow_plan_find_mips(OwPlan *plan) {
         if (picture->kind == OW_PICTURE_TEXTURE && picture->filter == OW_FILTER_SMOOTH)
             ow_planned(plan, picture)->needs_mips =
                 plan->options.no_optimize || is_ever_shrunk(picture->texture, steps[picture->id]);
-        if (picture->kind == OW_PICTURE_RASTER) continue;
+        if (ow_planned(plan, picture)->cut == OW_PASS_RASTER) continue;
         OW_EACH (k, picture->reads)
             widen(&steps[picture->reads.items[k].source->id],
                   steps_after(&picture->reads.items[k], steps[picture->id]));

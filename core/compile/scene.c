@@ -187,11 +187,23 @@ static bool check_operand(OwLowering *lowering, OwOperand operand, const OwGiven
                     text, ow_input_type_name(input->type), operand.picture ? "a picture" : "a number");
 }
 
+// A range is only a slider's, except for numbers that shape a pass.
+static bool check_range(OwLowering *lowering, const OwValue *value, const OwGiven *given, OwSubject subject) {
+    const OwInput *input = subject.input;
+    for (int i = 0; input->is_fixed && value && value->rate == OW_RATE_CONSTANT && i < value->size; i++)
+        if (!(value->numbers[i] >= input->min && value->numbers[i] <= input->max))
+            return ow_error(lowering->errors, given->place, "%s: %g is outside the range %g to %g",
+                            ow_subject_text(lowering, subject), value->numbers[i], input->min, input->max);
+    return true;
+}
+
 OwOperand ow_lower_input(OwLowering *lowering, OwScope *scope, const OwNode *node, int index, OwContext context) {
     OwSubject subject = {node, &node->type->inputs.items[index]};
     const OwGiven *given = node->given[index].kind == OW_GIVEN_NOTHING ? &subject.input->fallback : &node->given[index];
     OwOperand operand = ow_lower_given(lowering, scope, given, context, subject);
-    return ow_operand_ok(operand) && (given->kind != OW_GIVEN_WIRE || check_operand(lowering, operand, given, subject))
+    if (!ow_operand_ok(operand) || (given->kind == OW_GIVEN_WIRE && !check_operand(lowering, operand, given, subject)))
+        return FAILED;
+    return check_range(lowering, operand.picture ? operand.picture->simplified->color : operand.value, given, subject)
                ? operand
                : FAILED;
 }

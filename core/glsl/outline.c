@@ -74,6 +74,10 @@ static OwItem read_item(OwOutline *outline, const OwToken *first) {
         item.span.end = ow_token_is(first, "precision") || ow_token_is_any(end, "{ ;") ? ow_past_statement(end) : end;
         return item;
     }
+    if (ow_token_is(first, "precision")) {
+        item.span.end = ow_past_statement(first);
+        return item;
+    }
     const OwToken *token = first;
     while (token->kind == OW_TOKEN_NAME || ow_token_is(token, "[")) token = ow_past_brackets(token);
     if (!ow_token_is(token, "(") || !ow_token_is_declared(token - 1) || token - 1 == first) {

@@ -8,7 +8,8 @@ typedef enum {
     OW_ITEM_PROTOTYPE,
     OW_ITEM_CONSTANT, // or a struct
     OW_ITEM_VARIABLE,
-    OW_ITEM_DIRECTIVE,
+    OW_ITEM_DIRECTIVE, // or a precision statement
+
 } OwItemKind;
 
 typedef struct OwItem {

@@ -28,6 +28,7 @@ static bool start(OwDevice *device, const OwDeviceOptions *options, GError **err
     if (!gladLoadGLContext(gl, load) || !gl->VERSION_3_3)
         return ow_fail(error, "the current context does not offer OpenGL 3.3");
     device->renderer = g_strdup((const char *)gl->GetString(GL_RENDERER));
+    device->caps_loops = g_str_has_prefix(device->renderer, "llvmpipe");
     device->prefers_compute = options->stage == OW_STAGE_COMPUTE;
     for (size_t i = 0; options->stage == OW_STAGE_AUTOMATIC && i < G_N_ELEMENTS(COMPUTE_CARDS); i++)
         device->prefers_compute |= g_str_has_prefix(device->renderer, COMPUTE_CARDS[i]);

@@ -60,4 +60,4 @@ typedef struct {
     double resolution[2];
 } OwDraw;
 
-void ow_gpu_draw(OwDevice *device, const OwDraw *draw);
+bool ow_gpu_draw(OwDevice *device, const OwDraw *draw, OwErrors *errors);

@@ -59,12 +59,17 @@ static char *stage_prelude(const OwShader *shader, bool is_compute, OwStorage st
                            version, GROUP_WIDTH, GROUP_HEIGHT, OW_GL_FORMATS[storage].qualifier);
 }
 
+// The check counts the pixels that were drawn, so it cannot serve a shader that discards, or run inside a host's query.
+static bool checks_loops(const OwDevice *device, const OwShader *shader) {
+    return device->caps_loops && device->context && shader->looping_node && !shader->needs_fragment_stage;
+}
+
 static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStorage storage, bool is_compute,
                                 OwErrors *errors) {
     const GladGLContext *gl = &device->gl;
     g_autofree char *prelude = stage_prelude(shader, is_compute, storage);
     g_autofree char *source = g_strconcat(
-        prelude, shader->code,
+        prelude, shader->code, checks_loops(device, shader) ? "#define OW_CHECK_LOOPS\n" : "",
         ow_embedded_file(is_compute ? "shaders/stage/compute.glsl" : "shaders/stage/fragment.glsl")->bytes, NULL);
     OwProgram *program = g_hash_table_lookup(device->programs, source);
     if (program) {
@@ -97,7 +102,7 @@ OwProgram *ow_gpu_program_hold(OwDevice *device, const OwShader *shader, OwStora
                  shader->samplers.count, device->renderer, device->most_units);
         return NULL;
     }
-    bool can_compute = device->prefers_compute && !shader->needs_fragment_stage &&
+    bool can_compute = device->prefers_compute && !checks_loops(device, shader) && !shader->needs_fragment_stage &&
                        (!shader->uses_derivatives || device->has_compute_derivatives);
     // Node code is GLSL 3.30, so the fragment stage has the last word on whether it is right.
     OwProgram *program = can_compute ? hold_in_stage(device, shader, storage, true, errors) : NULL;
@@ -119,7 +124,18 @@ bool ow_gpu_program_is_compute(const OwProgram *program) {
     return program->is_compute;
 }
 
-void ow_gpu_draw(OwDevice *device, const OwDraw *draw) {
+static bool draw_every_pixel(const GladGLContext *gl, OwRectangle part) {
+    GLuint query, drawn = 0;
+    gl->GenQueries(1, &query);
+    gl->BeginQuery(GL_SAMPLES_PASSED, query);
+    gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    gl->EndQuery(GL_SAMPLES_PASSED);
+    gl->GetQueryObjectuiv(query, GL_QUERY_RESULT, &drawn);
+    gl->DeleteQueries(1, &query);
+    return drawn == (GLuint)(part.width * part.height);
+}
+
+bool ow_gpu_draw(OwDevice *device, const OwDraw *draw, OwErrors *errors) {
     const GladGLContext *gl = &device->gl;
     const OwProgram *program = draw->program;
     OwRectangle part = draw->part;
@@ -140,7 +156,7 @@ void ow_gpu_draw(OwDevice *device, const OwDraw *draw) {
                             (GLuint)(part.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
         gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                           GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
-        return;
+        return true;
     }
     // A shader that discards leaves texels as they were, and those must not be an earlier frame's.
     if (draw->shader->needs_fragment_stage) {
@@ -149,5 +165,13 @@ void ow_gpu_draw(OwDevice *device, const OwDraw *draw) {
     }
     gl->BindFramebuffer(GL_FRAMEBUFFER, ow_gpu_framebuffer(device, draw->target));
     gl->Viewport(part.left, part.top, part.width, part.height);
-    gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    if (!checks_loops(device, draw->shader)) {
+        gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+        return true;
+    }
+    const OwNode *node = draw->shader->looping_node;
+    return draw_every_pixel(gl, part) || ow_error(errors, node->place,
+                                                  "node \"%s\": its loops turn more often than llvmpipe allows, about "
+                                                  "65,000 times for a few pixels; use fewer turns, or a GPU",
+                                                  node->name);
 }

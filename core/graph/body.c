@@ -106,6 +106,7 @@ static void weigh(Walk *walk, int index) {
                 loops[depth].work *
                 (ow_token_is(token, "for") && ow_token_is_call(token) ? trips_of(token) : USUAL_TRIPS);
             depth++;
+            body->has_loops |= index < walk->own_count;
         }
         OwCost repeats = {walk->repeats[index].size, loops[depth].work};
         double cost = token_cost(token);

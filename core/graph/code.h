@@ -109,7 +109,7 @@ typedef struct {
     OwCost *site_repeats;   // for each site; zero when it is dead
     OwCost cost;
     bool uses_position; // for more than choosing where to read
-    bool uses_derivatives, needs_fragment_stage;
+    bool uses_derivatives, needs_fragment_stage, has_loops;
 } OwBody;
 
 // `outcomes` has '0', '1' or '?' for each branch.

@@ -217,16 +217,16 @@ static bool draw_pass(OwPlayer *player, const OwPass *pass, OwErrors *errors) {
     if (!ow_gpu_texture_shape(player->device, target, layout->size[0], layout->size[1], pass->storage, NULL, &error))
         return report(errors, pass->picture, error);
     gather_inputs(player, &pass->shader, state);
-    ow_gpu_draw(player->device, &(OwDraw){state->program,
-                                          &pass->shader,
-                                          state->values,
-                                          state->sources,
-                                          target,
-                                          stale_part(region),
-                                          {layout->origin[0], layout->origin[1]},
-                                          {layout->resolution[0], layout->resolution[1]}});
+    OwDraw draw = {state->program,
+                   &pass->shader,
+                   state->values,
+                   state->sources,
+                   target,
+                   stale_part(region),
+                   {layout->origin[0], layout->origin[1]},
+                   {layout->resolution[0], layout->resolution[1]}};
     region->stale = OW_BOX_EMPTY;
-    return true;
+    return ow_gpu_draw(player->device, &draw, errors);
 }
 
 // A pass is due when it is stale and something that is due reads it.

@@ -1,7 +1,7 @@
 /*{
   "doc": "One direction of a Gaussian blur.",
   "inputs": {
-    "source":  { "type": "image", "raster": "1.0 / (pixel * spacing)", "premultiplied": true, "reach": "stride * (2.0 * pairs + 1.0)",
+    "source":  { "type": "image", "raster": "1.0 / (pixel * spacing)", "premultiplied": true, "reach": "stride * (2.0 * pairs + 2.0)",
                  "gain": 1, "doc": "The picture" },
     "axis":    { "type": "vec2", "fixed": true, "doc": "[1, 0] or [0, 1]" },
     "sigma":   { "type": "float", "fixed": true, "doc": "In px" },
@@ -15,21 +15,27 @@ vec4 node(vec2 uv) {
     vec2 stride = axis * pixel;
     float width = clamp(abs(sigma) * dot(axis, px / pixel), 0.01, 4096.0);
     float pairs = ceil(1.75 * width);
-    // Each weight is the last times a ratio that itself shrinks at a steady rate, so no exp is needed in the loop.
+    // Between two texels, the result is a mix of the blurs at both. One filtered read then weighs a pair of texels.
+    float between = fract(dot(uv, axis / pixel) - 0.5);
+    vec2 texel = uv - stride * between;
+    // Each weight is the last times a ratio that itself shrinks at a steady rate, so the loop needs no exp.
     float first_ratio = exp(-0.5 / (width * width));
     float ratio = first_ratio;
-    float weight = 1.0;
-    float total = 1.0;
-    vec4 sum = source(uv);
-    for (float pair = 0.0; pair < pairs; pair += 1.0) {
-        float near = weight * ratio;
+    float last = first_ratio;
+    float total = 1.0 + last;
+    vec4 sum = total * source(texel + stride * mix(last, 1.0, between) / total);
+    for (float pair = 1.0; pair <= pairs; pair += 1.0) {
         ratio *= first_ratio * first_ratio;
-        weight = near * ratio;
+        float middle = last * ratio;
         ratio *= first_ratio * first_ratio;
-        // One filtered read between two texels weighs both.
-        vec2 away = stride * (2.0 * pair + 1.0 + weight / max(near + weight, 1e-30));
-        sum += (near + weight) * (source(uv - away) + source(uv + away));
-        total += 2.0 * (near + weight);
+        vec3 weights = vec3(last, middle, middle * ratio);
+        vec2 ahead = mix(weights.yz, weights.xy, between);
+        vec2 behind = mix(weights.xy, weights.yz, between);
+        vec2 both = max(vec2(ahead.x + ahead.y, behind.x + behind.y), 1e-30);
+        sum += both.x * source(texel + stride * (2.0 * pair + ahead.y / both.x));
+        sum += both.y * source(texel - stride * (2.0 * pair - behind.x / both.y));
+        total += both.x + both.y;
+        last = weights.z;
     }
     return unpremultiply(sum / total);
 }

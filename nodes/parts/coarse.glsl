@@ -1,7 +1,7 @@
 /*{
   "doc": "Computes a smooth picture on a coarser grid, and filters between.",
   "inputs": {
-    "source":  { "type": "image", "raster": "spacing == vec2(1.0) ? vec2(0.0) : 1.0 / (pixel * spacing)", "identity": true, "doc": "The picture" },
+    "source":  { "type": "image", "raster": "1.0 / (pixel * spacing)", "identity": true, "doc": "The picture" },
     "spacing": { "type": "vec2", "default": 1, "fixed": true, "doc": "Output pixels between texels" }
   }
 }*/

@@ -3,4 +3,10 @@ out vec4 ow_result;
 
 void main() {
     ow_result = ow_shade((gl_FragCoord.xy + ow_grid.xy) * ow_grid.zw);
+#ifdef OW_CHECK_LOOPS
+    // Once llvmpipe's allowance of turns is spent it ends every loop early, this one too.
+    int turns = 0;
+    while (float(turns) < 1.5 + min(ow_grid.z, 0.25)) turns++;
+    if (turns < 2) discard;
+#endif
 }
