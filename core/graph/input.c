@@ -46,7 +46,14 @@ OwScalar ow_input_scalar(OwInputType type) {
 }
 
 OwInput ow_input_new(const char *name, OwInputType type) {
-    return (OwInput){.name = name, .doc = "", .type = type, .min = -INFINITY, .max = INFINITY};
+    return (OwInput){.name = name,
+                     .doc = "",
+                     .type = type,
+                     .min = -INFINITY,
+                     .max = INFINITY,
+                     .wrap = "auto",
+                     .filter = "smooth",
+                     .alpha = "coverage"};
 }
 
 int ow_input_find(const OwInputs *inputs, const char *name) {
