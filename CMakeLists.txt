@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(orbweave VERSION 0.1.0 LANGUAGES C DESCRIPTION "A node-graph compositor for games")
 
 option(ORBWEAVE_TESTS "Build the tests" OFF)
@@ -27,17 +27,24 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/generated.cmake)
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS core/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/core/app/")
-add_library(orbweave_core STATIC ${library_sources} ${generated_sources})
-target_include_directories(orbweave_core PUBLIC core core/include)
-target_include_directories(orbweave_core SYSTEM PUBLIC ${generated_includes})
-target_compile_definitions(orbweave_core PRIVATE ORBWEAVE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(orbweave_core PUBLIC ${library_dependencies})
+# The engine is what liborbweave holds. The program and the unit tests add the code that writes files.
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS core/*.c)
+file(GLOB_RECURSE writer_sources CONFIGURE_DEPENDS core/output/*.c core/export/*.c)
+list(FILTER engine_sources EXCLUDE REGEX "/core/(app|output|export)/")
+add_library(orbweave_engine OBJECT ${engine_sources} ${generated_sources})
+target_include_directories(orbweave_engine PUBLIC core core/include)
+target_include_directories(orbweave_engine SYSTEM PUBLIC ${generated_includes})
+target_compile_definitions(orbweave_engine PRIVATE ORBWEAVE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(orbweave_engine PUBLIC ${library_dependencies})
+
+add_library(orbweave_core STATIC ${writer_sources})
+target_link_libraries(orbweave_core PUBLIC orbweave_engine PkgConfig::OrbweaveEncoders)
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS core/app/*.c)
 add_executable(orbweave ${program_sources})
 target_link_libraries(orbweave PRIVATE orbweave_core)
+
+include(cmake/library.cmake)
 
 if(ORBWEAVE_TESTS)
     enable_testing()

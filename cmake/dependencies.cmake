@@ -1,14 +1,12 @@
 # Everything comes from the distribution; `./dev setup` installs it.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET
+set(library_modules
     glib-2.0>=2.68
     gmodule-no-export-2.0
     libcjson
     lua5.4
     stb
     libdeflate
-    libisal
-    cgif
     libjpeg
     libexif
     libgif
@@ -18,7 +16,10 @@ pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET
     harfbuzz
     egl
 )
-set(library_dependencies PkgConfig::Libraries m)
+pkg_check_modules(OrbweaveLibraries REQUIRED IMPORTED_TARGET ${library_modules})
+set(library_dependencies PkgConfig::OrbweaveLibraries m)
+# What only the program needs.
+pkg_check_modules(OrbweaveEncoders REQUIRED IMPORTED_TARGET cgif libisal)
 
 find_file(ORBWEAVE_DEFAULT_FONT DejaVuSans.ttf REQUIRED DOC "The font for text that names none"
           PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts ~/Library/Fonts C:/Windows/Fonts

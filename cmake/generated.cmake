@@ -5,7 +5,7 @@ find_program(GLAD glad REQUIRED)
 add_custom_command(
     OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
     COMMAND ${GLAD} --quiet --reproducible --out-path ${generated} --api gl:core=4.5
-            --extensions GL_NV_compute_shader_derivatives c --mx
+            --extensions GL_NV_compute_shader_derivatives,GL_EXT_texture_sRGB_decode c --mx
     VERBATIM)
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

@@ -90,8 +90,12 @@ static const char *sample_texture(OwEmitter *emitter, const OwPicture *picture) 
         const char *size = ow_emit_numbers(emitter, (double[]){picture->texture->width, picture->texture->height}, 2);
         level = ow_arena_printf(emitter->arena, "%s(uv_steps, %s)", ow_emit_shared(emitter, "mip_level"), size);
     }
-    const char *texel = ow_arena_printf(emitter->arena, "textureLod(%s, %s, %s)", name,
-                                        picture->has_layers ? "vec3(uv, cell)" : "uv", level);
+    const OwHostTexture *host = picture->host ? &picture->host->said : NULL;
+    const char *at = picture->has_layers            ? "vec3(uv, cell)"
+                     : host && !host->top_row_first ? "vec2(uv.x, 1.0 - uv.y)"
+                                                    : "uv";
+    const char *texel = ow_arena_printf(emitter->arena, "textureLod(%s, %s, %s)", name, at, level);
+    if (host && host->alpha == OW_ALPHA_IGNORED) return ow_arena_printf(emitter->arena, "vec4(%s.rgb, 1.0)", texel);
     return picture->alpha_is_data || is_known_opaque(emitter, picture) ? texel : call(emitter, "unpremultiply", texel);
 }
 

@@ -23,7 +23,11 @@ static bool refuse(const OwInstance *instance, int index, OwPlace place, const c
 }
 
 static OwOperand operand_of(const OwInstance *instance, int index, OwContext context) {
-    return ow_lower_input(instance->lowering, instance->at.scope, instance->at.node, index, context);
+    OwOperand operand = ow_lower_input(instance->lowering, instance->at.scope, instance->at.node, index, context);
+    OwInputType type = input_of(instance, index)->type;
+    if (!operand.given || !operand.given->host || type == OW_INPUT_TEXTURE || ow_input_size(type)) return operand;
+    refuse(instance, index, (OwPlace){0}, "this needs a file, and cannot take a texture of the host's");
+    return (OwOperand){0};
 }
 
 static const char *path_of(OwLowering *lowering, const OwGiven *given) {
@@ -146,6 +150,7 @@ static bool settle_palette(OwInstance *instance, int index, OwOperand operand) {
 
 OwPicture *ow_lower_texture(OwLowering *lowering, const OwGiven *path, OwTextureRequest request, OwPicture draft,
                             OwSubject subject) {
+    if (path->host) return ow_lower_host_picture(lowering, path->host, draft);
     g_autoptr(GError) error = NULL;
     request.path = path_of(lowering, path);
     request.alpha_is_data = draft.alpha_is_data;

@@ -135,6 +135,9 @@ bool ow_instance_settle(OwInstance *instance);
 OwPicture *ow_lower_texture(OwLowering *lowering, const OwGiven *path, OwTextureRequest request, OwPicture draft,
                             OwSubject subject);
 
+// host.c
+OwPicture *ow_lower_host_picture(OwLowering *lowering, OwHostPicture *host, OwPicture draft);
+
 // node.c
 OwTerm ow_instance_evaluate(OwInstance *instance, const OwFormula *formula);
 OwPicture *ow_lower_node(OwLowering *lowering, OwAddress address);

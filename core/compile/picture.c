@@ -60,6 +60,7 @@ static void find_rate(OwPicture *picture) {
     picture->rate = picture->kind == OW_PICTURE_PREVIOUS ? OW_RATE_ANIMATED : OW_RATE_CONSTANT;
     include_rate(picture, picture->color);
     include_rate(picture, picture->resolution);
+    if (picture->host) include_rate(picture, picture->host->revision);
     for (int i = 0; picture->painting && i < picture->painting->call.input_count; i++)
         include_rate(picture, picture->painting->values[i]);
     OW_EACH (i, picture->reads) picture->rate = MAX(picture->rate, picture->reads.items[i].source->rate);

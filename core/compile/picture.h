@@ -3,13 +3,14 @@
 #pragma once
 
 #include "asset/texture.h"
+#include "compile/host.h"
 #include "graph/code.h"
 
 typedef struct OwPicture OwPicture;
 
 typedef enum {
     OW_PICTURE_FLAT,     // one colour
-    OW_PICTURE_TEXTURE,  // a file
+    OW_PICTURE_TEXTURE,  // a file, or a texture of the host's
     OW_PICTURE_PAINTED,  // a painter's canvas
     OW_PICTURE_PREVIOUS, // `remembered` at the last frame
     OW_PICTURE_CHANNELS, // some channels of its one read
@@ -68,6 +69,7 @@ struct OwPicture {
     OwFilter filter;
     bool alpha_is_data, has_layers;
     const OwTexture *texture;
+    const OwHostPicture *host; // then `texture` has no pixels
     OwPainting *painting;
     const OwValue *resolution; // RASTER and PREVIOUS: texels across the unit square
     bool is_buffer;            // covers just the unit square

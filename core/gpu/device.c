@@ -16,6 +16,9 @@ static void make_samplers(OwDevice *device) {
             gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, WRAPS[wrap]);
             gl->SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, SHRINKING[filter]);
             gl->SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter == OW_FILTER_NEAREST ? GL_NEAREST : GL_LINEAR);
+            // Wires carry colour as it is stored, from a host's sRGB texture too.
+            if (gl->EXT_texture_sRGB_decode)
+                gl->SamplerParameteri(sampler, GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);
         }
     }
 }
@@ -34,6 +37,9 @@ static bool start(OwDevice *device, const OwDeviceOptions *options, GError **err
         device->prefers_compute |= g_str_has_prefix(device->renderer, COMPUTE_CARDS[i]);
     device->prefers_compute &= gl->VERSION_4_3 != 0;
     device->has_compute_derivatives = gl->NV_compute_shader_derivatives && gl->VERSION_4_5;
+    GLint profile = 0;
+    gl->GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    device->is_compatibility = profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
     gl->GetIntegerv(GL_MAX_TEXTURE_IMAGE_UNITS, &device->most_units);
     device->most_units = MIN(device->most_units, OW_GPU_MOST_UNITS);
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &device->longest_side);
@@ -49,13 +55,14 @@ OwDevice *ow_device_open(const OwDeviceOptions *options) {
     device->files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GError) error = NULL;
     if (!start(device, options ? options : &(OwDeviceOptions){0}, &error)) device->error = g_strdup(error->message);
+    ow_headless_leave(device);
     return device;
 }
 
 void ow_device_close(OwDevice *device) {
     if (!device) return;
+    ow_headless_enter(device);
     if (!device->error) {
-        if (device->context) ow_headless_make_current(device);
         ow_gpu_programs_free(device);
         for (size_t wrap = 0; wrap < G_N_ELEMENTS(device->samplers); wrap++)
             device->gl.DeleteSamplers(G_N_ELEMENTS(device->samplers[wrap]), device->samplers[wrap]);
@@ -79,6 +86,7 @@ const char *ow_device_renderer(const OwDevice *device) {
 
 void ow_device_finish(OwDevice *device) {
     if (device->error) return;
-    if (device->context) ow_headless_make_current(device);
+    ow_headless_enter(device);
     device->gl.Finish();
+    ow_headless_leave(device);
 }

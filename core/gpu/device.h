@@ -5,12 +5,13 @@
 
 #include <glad/gl.h>
 
-enum { OW_GPU_MOST_UNITS = 32, OW_GPU_CAPABILITIES = 13, OW_GPU_PIXEL_SETTINGS = 12 };
+enum { OW_GPU_MOST_UNITS = 32, OW_GPU_CAPABILITIES = 24, OW_GPU_PIXEL_SETTINGS = 12 };
 
 // What we change of a host's GL state.
 typedef struct {
     GLint program, vertex_array, draw_framebuffer, read_framebuffer, pack_buffer, unpack_buffer, active_unit;
-    GLint viewport[4], polygon_mode[2], pixel_settings[OW_GPU_PIXEL_SETTINGS], image[6];
+    GLfloat viewport[4];
+    GLint polygon_mode[2], pixel_settings[OW_GPU_PIXEL_SETTINGS], image[6];
     GLboolean color_mask[4], capabilities[OW_GPU_CAPABILITIES];
     struct {
         GLint texture, array, sampler;
@@ -18,16 +19,29 @@ typedef struct {
     int saved_units;
 } OwHostState;
 
+// What was current in EGL before a headless device.
+typedef struct {
+    void *display, *context, *draw_surface, *read_surface;
+    unsigned api;
+} OwDisplaced;
+
+typedef struct {
+    GLuint name;
+    GLint placement;
+} OwPresenter;
+
 struct OwDevice {
     GladGLContext gl;
     void *display, *context; // of EGL; NULL in a host's context
     char *error, *renderer;
-    bool caps_loops, prefers_compute, has_compute_derivatives;
+    bool caps_loops, prefers_compute, has_compute_derivatives, is_compatibility;
     GLint most_units, longest_side, most_layers;
     GLuint vertex_array, vertex_shader, samplers[OW_WRAP_TRANSPARENT + 1][OW_FILTER_SMOOTH + 1];
     GHashTable *programs, *files;
-    GQueue idle_programs; // the longest idle first
+    GQueue idle_programs;      // the longest idle first
+    OwPresenter presenters[2]; // plain, and with colour weighted by alpha
     OwHostState host;
+    OwDisplaced displaced;
 };
 
 typedef struct {
@@ -41,13 +55,22 @@ extern const OwGlFormat OW_GL_FORMATS[];
 // headless.c: makes a context current, and returns its way to find functions. NULL on error.
 GLADloadfunc ow_headless_open(OwDevice *device, GError **error);
 void ow_headless_close(OwDevice *device);
-void ow_headless_make_current(const OwDevice *device);
+// These do nothing in a host's context. Leaving makes current again any context that entering displaced.
+void ow_headless_enter(OwDevice *device);
+void ow_headless_leave(OwDevice *device);
 
 // state.c: binds a texture to a unit, which becomes the active one.
 void ow_gpu_bind(OwDevice *device, int unit, const OwGpuTexture *texture);
+// Sets the first viewport, and leaves a host's others alone.
+void ow_gpu_viewport(OwDevice *device, float left, float bottom, float width, float height);
+// Before a texture is deleted, since the host may have it bound.
+void ow_gpu_forget_texture(OwDevice *device, GLuint name);
+bool ow_gpu_host_had(const OwDevice *device, GLenum capability);
 // texture.c
 GLuint ow_gpu_framebuffer(OwDevice *device, OwGpuTexture *texture);
 // program.c
+// Links the vertex shader, or none for a compute shader, with `source`. Returns the driver's log, or NULL if it linked.
+char *ow_gpu_link(OwDevice *device, GLuint program, const char *source, bool is_compute);
 void ow_gpu_programs_free(OwDevice *device);
 // driver_log.c: the driver compiled one line, the version, before the shader's code.
 void ow_gpu_report_log(const OwShader *shader, const char *log, OwErrors *errors);

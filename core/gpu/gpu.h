@@ -61,3 +61,6 @@ typedef struct {
 } OwDraw;
 
 bool ow_gpu_draw(OwDevice *device, const OwDraw *draw, OwErrors *errors);
+// Lays a straight-alpha texture over the framebuffer and viewport that the host had at ow_gpu_enter.
+bool ow_gpu_present(OwDevice *device, const OwGpuTexture *texture, bool is_opaque, OwPresentOptions options,
+                    GError **error);

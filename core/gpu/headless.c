@@ -7,6 +7,18 @@
 
 enum { MOST_DEVICES = 16 };
 
+static void note_displaced(OwDevice *device) {
+    device->displaced = (OwDisplaced){eglGetCurrentDisplay(), eglGetCurrentContext(), eglGetCurrentSurface(EGL_DRAW),
+                                      eglGetCurrentSurface(EGL_READ), eglQueryAPI()};
+}
+
+// The display stays initialised, since EGL shares it with every other user in the process.
+static void destroy_context(OwDevice *device) {
+    eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(device->display, device->context);
+    device->context = NULL;
+}
+
 static bool try_device(OwDevice *device, EGLDeviceEXT candidate) {
     static const EGLint ATTRIBUTES[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
     static const EGLint NEWER_ATTRIBUTES[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
@@ -19,7 +31,7 @@ static bool try_device(OwDevice *device, EGLDeviceEXT candidate) {
     device->display = display;
     device->context = context;
     if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) return true;
-    ow_headless_close(device);
+    destroy_context(device);
     return false;
 }
 
@@ -27,6 +39,7 @@ GLADloadfunc ow_headless_open(OwDevice *device, GError **error) {
     PFNEGLQUERYDEVICESEXTPROC query_devices = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
     EGLDeviceEXT candidates[MOST_DEVICES];
     EGLint count = 0;
+    note_displaced(device);
     if (query_devices) query_devices(MOST_DEVICES, candidates, &count);
     for (int i = 0; i < count; i++)
         if (try_device(device, candidates[i])) return eglGetProcAddress;
@@ -35,16 +48,25 @@ GLADloadfunc ow_headless_open(OwDevice *device, GError **error) {
     return NULL;
 }
 
-void ow_headless_make_current(const OwDevice *device) {
+void ow_headless_enter(OwDevice *device) {
+    if (!device->context) return;
+    note_displaced(device);
     eglBindAPI(EGL_OPENGL_API);
-    if (eglGetCurrentContext() != device->context)
+    if (device->displaced.context != device->context)
         eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
 }
 
-// The display stays initialised, since EGL shares it with every other user in the process.
+// With nothing displaced ours stays current, since switching makes the driver flush.
+void ow_headless_leave(OwDevice *device) {
+    const OwDisplaced *was = &device->displaced;
+    if (!was->context || was->context == device->context) return;
+    eglBindAPI(was->api);
+    eglMakeCurrent(was->display, was->draw_surface, was->read_surface, was->context);
+}
+
 void ow_headless_close(OwDevice *device) {
     if (!device->context) return;
-    eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(device->display, device->context);
-    device->context = NULL;
+    if (device->displaced.context == device->context) device->displaced.context = NULL;
+    destroy_context(device);
+    ow_headless_leave(device);
 }

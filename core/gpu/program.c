@@ -27,22 +27,21 @@ static void destroy(OwDevice *device, OwProgram *program) {
     g_free(program);
 }
 
-// The log is NULL when it linked.
-static char *link_program(OwDevice *device, OwProgram *program) {
+char *ow_gpu_link(OwDevice *device, GLuint program, const char *source, bool is_compute) {
     const GladGLContext *gl = &device->gl;
-    GLuint shader = compile(gl, program->is_compute ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, program->source);
-    if (!program->is_compute && !device->vertex_shader)
+    GLuint shader = compile(gl, is_compute ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, source);
+    if (!is_compute && !device->vertex_shader)
         device->vertex_shader = compile(gl, GL_VERTEX_SHADER, ow_embedded_file("shaders/stage/vertex.glsl")->bytes);
-    if (!program->is_compute) gl->AttachShader(program->name, device->vertex_shader);
-    gl->AttachShader(program->name, shader);
-    gl->LinkProgram(program->name);
+    if (!is_compute) gl->AttachShader(program, device->vertex_shader);
+    gl->AttachShader(program, shader);
+    gl->LinkProgram(program);
     GLint is_linked = 0, is_compiled = 0;
     char log[8192] = "";
-    gl->GetProgramiv(program->name, GL_LINK_STATUS, &is_linked);
+    gl->GetProgramiv(program, GL_LINK_STATUS, &is_linked);
     if (!is_linked) {
         gl->GetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
-        (is_compiled ? gl->GetProgramInfoLog : gl->GetShaderInfoLog)(is_compiled ? program->name : shader, sizeof log,
-                                                                     NULL, log);
+        (is_compiled ? gl->GetProgramInfoLog : gl->GetShaderInfoLog)(is_compiled ? program : shader, sizeof log, NULL,
+                                                                     log);
     }
     gl->DeleteShader(shader);
     return is_linked ? NULL : g_strdup(log);
@@ -80,7 +79,7 @@ static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStor
     *program = (OwProgram){
         .name = gl->CreateProgram(), .source = g_steal_pointer(&source), .is_compute = is_compute, .holders = 1};
     g_hash_table_insert(device->programs, program->source, program);
-    g_autofree char *log = link_program(device, program);
+    g_autofree char *log = ow_gpu_link(device, program->name, program->source, is_compute);
     if (log) {
         if (!is_compute) ow_gpu_report_log(shader, log, errors);
         destroy(device, program);
@@ -117,6 +116,7 @@ void ow_gpu_program_release(OwDevice *device, OwProgram *program) {
 
 void ow_gpu_programs_free(OwDevice *device) {
     while (device->idle_programs.length) destroy(device, g_queue_pop_head(&device->idle_programs));
+    for (size_t i = 0; i < G_N_ELEMENTS(device->presenters); i++) device->gl.DeleteProgram(device->presenters[i].name);
     if (device->vertex_shader) device->gl.DeleteShader(device->vertex_shader);
 }
 
@@ -164,7 +164,7 @@ bool ow_gpu_draw(OwDevice *device, const OwDraw *draw, OwErrors *errors) {
         part = (OwRectangle){0, 0, draw->target->width, draw->target->height};
     }
     gl->BindFramebuffer(GL_FRAMEBUFFER, ow_gpu_framebuffer(device, draw->target));
-    gl->Viewport(part.left, part.top, part.width, part.height);
+    ow_gpu_viewport(device, (float)part.left, (float)part.top, (float)part.width, (float)part.height);
     if (!checks_loops(device, draw->shader)) {
         gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
         return true;

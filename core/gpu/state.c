@@ -1,20 +1,19 @@
 // Borrows a host's GL state, and gives it back.
 #include "gpu/device.h"
 
+// Only the compatibility profile has these.
+enum { ALPHA_TEST = 0x0BC0, POLYGON_STIPPLE = 0x0B42, COMPATIBILITY_CAPABILITIES = 2 };
+
 // Each is off while we draw.
-static const GLenum CAPABILITIES[OW_GPU_CAPABILITIES] = {GL_BLEND,
-                                                         GL_CULL_FACE,
-                                                         GL_DEPTH_TEST,
-                                                         GL_STENCIL_TEST,
-                                                         GL_SCISSOR_TEST,
-                                                         GL_DITHER,
-                                                         GL_COLOR_LOGIC_OP,
-                                                         GL_FRAMEBUFFER_SRGB,
-                                                         GL_RASTERIZER_DISCARD,
-                                                         GL_POLYGON_SMOOTH,
-                                                         GL_CLIP_DISTANCE0,
-                                                         GL_CLIP_DISTANCE1,
-                                                         GL_SAMPLE_ALPHA_TO_COVERAGE};
+// clang-format off
+static const GLenum CAPABILITIES[OW_GPU_CAPABILITIES] = {
+    ALPHA_TEST, POLYGON_STIPPLE,
+    GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST, GL_DITHER, GL_COLOR_LOGIC_OP,
+    GL_FRAMEBUFFER_SRGB, GL_RASTERIZER_DISCARD, GL_POLYGON_SMOOTH,
+    GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK,
+    GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3,
+    GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5, GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7};
+// clang-format on
 
 // The two alignments come first; the rest are 0 while we work.
 static const GLenum PIXEL_SETTINGS[OW_GPU_PIXEL_SETTINGS] = {
@@ -24,6 +23,24 @@ static const GLenum PIXEL_SETTINGS[OW_GPU_PIXEL_SETTINGS] = {
 
 static const GLenum IMAGE_BINDING[] = {GL_IMAGE_BINDING_NAME,  GL_IMAGE_BINDING_LEVEL,  GL_IMAGE_BINDING_LAYERED,
                                        GL_IMAGE_BINDING_LAYER, GL_IMAGE_BINDING_ACCESS, GL_IMAGE_BINDING_FORMAT};
+
+static int first_capability(const OwDevice *device) {
+    return device->is_compatibility ? 0 : COMPATIBILITY_CAPABILITIES;
+}
+
+bool ow_gpu_host_had(const OwDevice *device, GLenum capability) {
+    int i = 0;
+    while (CAPABILITIES[i] != capability) i++;
+    return device->host.capabilities[i];
+}
+
+void ow_gpu_viewport(OwDevice *device, float left, float bottom, float width, float height) {
+    if (device->gl.VERSION_4_1) {
+        device->gl.ViewportIndexedf(0, left, bottom, width, height);
+    } else {
+        device->gl.Viewport((GLint)left, (GLint)bottom, (GLsizei)width, (GLsizei)height);
+    }
+}
 
 static void save(OwDevice *device) {
     const GladGLContext *gl = &device->gl;
@@ -35,10 +52,11 @@ static void save(OwDevice *device) {
     gl->GetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &host->pack_buffer);
     gl->GetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &host->unpack_buffer);
     gl->GetIntegerv(GL_ACTIVE_TEXTURE, &host->active_unit);
-    gl->GetIntegerv(GL_VIEWPORT, host->viewport);
+    gl->GetFloatv(GL_VIEWPORT, host->viewport);
     gl->GetIntegerv(GL_POLYGON_MODE, host->polygon_mode);
     gl->GetBooleani_v(GL_COLOR_WRITEMASK, 0, host->color_mask);
-    for (int i = 0; i < OW_GPU_CAPABILITIES; i++) host->capabilities[i] = gl->IsEnabled(CAPABILITIES[i]);
+    for (int i = first_capability(device); i < OW_GPU_CAPABILITIES; i++)
+        host->capabilities[i] = gl->IsEnabled(CAPABILITIES[i]);
     for (int i = 0; i < OW_GPU_PIXEL_SETTINGS; i++) gl->GetIntegerv(PIXEL_SETTINGS[i], &host->pixel_settings[i]);
     for (size_t i = 0; device->prefers_compute && i < G_N_ELEMENTS(IMAGE_BINDING); i++)
         gl->GetIntegeri_v(IMAGE_BINDING[i], 0, &host->image[i]);
@@ -51,11 +69,12 @@ static void apply(OwDevice *device, const OwHostState *state) {
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)state->pack_buffer);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)state->unpack_buffer);
     gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)state->polygon_mode[0]);
+    if (device->is_compatibility) gl->PolygonMode(GL_BACK, (GLenum)state->polygon_mode[1]);
     gl->ColorMaski(0, state->color_mask[0], state->color_mask[1], state->color_mask[2], state->color_mask[3]);
-    for (int i = 0; i < OW_GPU_CAPABILITIES; i++) {
-        // Blending is set for each draw buffer, and we use only the first.
-        if (CAPABILITIES[i] == GL_BLEND) {
-            (state->capabilities[i] ? gl->Enablei : gl->Disablei)(GL_BLEND, 0);
+    for (int i = first_capability(device); i < OW_GPU_CAPABILITIES; i++) {
+        // These are set for each draw buffer or viewport, and we use only the first.
+        if (CAPABILITIES[i] == GL_BLEND || (CAPABILITIES[i] == GL_SCISSOR_TEST && gl->VERSION_4_1)) {
+            (state->capabilities[i] ? gl->Enablei : gl->Disablei)(CAPABILITIES[i], 0);
         } else {
             (state->capabilities[i] ? gl->Enable : gl->Disable)(CAPABILITIES[i]);
         }
@@ -67,10 +86,11 @@ static void restore(OwDevice *device) {
     const GladGLContext *gl = &device->gl;
     const OwHostState *host = &device->host;
     apply(device, host);
-    gl->UseProgram((GLuint)host->program);
+    // A program that the host deleted while using it is gone once we have used ours.
+    gl->UseProgram(gl->IsProgram((GLuint)host->program) ? (GLuint)host->program : 0);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)host->draw_framebuffer);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)host->read_framebuffer);
-    gl->Viewport(host->viewport[0], host->viewport[1], host->viewport[2], host->viewport[3]);
+    ow_gpu_viewport(device, host->viewport[0], host->viewport[1], host->viewport[2], host->viewport[3]);
     for (int unit = 0; unit < host->saved_units; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
         gl->BindTexture(GL_TEXTURE_2D, (GLuint)host->units[unit].texture);
@@ -97,14 +117,19 @@ void ow_gpu_bind(OwDevice *device, int unit, const OwGpuTexture *texture) {
     gl->BindTexture(texture->has_layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, texture->name);
 }
 
+// GL itself unbinds a deleted texture, but not from what we have saved.
+void ow_gpu_forget_texture(OwDevice *device, GLuint name) {
+    OwHostState *host = &device->host;
+    for (int unit = 0; unit < host->saved_units; unit++)
+        if (host->units[unit].texture == (GLint)name) host->units[unit].texture = 0;
+    if (host->image[0] == (GLint)name) host->image[0] = 0;
+}
+
 void ow_gpu_enter(OwDevice *device) {
-    if (device->context) {
-        ow_headless_make_current(device);
-    } else {
-        save(device);
-    }
+    ow_headless_enter(device);
+    if (!device->context) save(device);
     apply(device, &(OwHostState){.vertex_array = (GLint)device->vertex_array,
-                                 .polygon_mode = {GL_FILL},
+                                 .polygon_mode = {GL_FILL, GL_FILL},
                                  .color_mask = {1, 1, 1, 1},
                                  .pixel_settings = {4, 4}});
 }
@@ -113,6 +138,7 @@ bool ow_gpu_leave(OwDevice *device, GError **error) {
     // In a host's context the error flag is the host's, and reading it would clear it.
     GLenum code = device->context ? device->gl.GetError() : GL_NO_ERROR;
     if (!device->context) restore(device);
+    ow_headless_leave(device);
     if (code == GL_OUT_OF_MEMORY) return ow_fail(error, "%s ran out of memory; try a smaller size", device->renderer);
     return code == GL_NO_ERROR || ow_fail(error, "%s refused a call, with OpenGL error 0x%x", device->renderer, code);
 }

@@ -81,6 +81,7 @@ void ow_gpu_texture_clear(OwDevice *device, OwGpuTexture *texture) {
 
 void ow_gpu_texture_free(OwDevice *device, OwGpuTexture *texture) {
     if (texture->framebuffer) device->gl.DeleteFramebuffers(1, &texture->framebuffer);
+    if (texture->name) ow_gpu_forget_texture(device, texture->name);
     if (texture->name) device->gl.DeleteTextures(1, &texture->name);
     *texture = (OwGpuTexture){0};
 }

@@ -5,6 +5,7 @@
 #include "value/formula.h"
 
 typedef struct OwNode OwNode;
+typedef struct OwHostPicture OwHostPicture;
 
 typedef enum {
     OW_GIVEN_NOTHING,
@@ -27,6 +28,7 @@ typedef struct OwGiven {
     struct OwGiven *items;
     const OwCurve *curve;
     const OwFormula *formula;
+    OwHostPicture *host; // stands in for the file that a text would name
 
     // A wire leads to a node or, when that is NULL, to a param.
     const OwNode *node;

@@ -4,7 +4,7 @@
 //     OwEffect *effect = ow_effect_load(&(OwEffectOptions){.path = "effect.json"});
 //     if (!ow_effect_attach(effect, device)) fputs(ow_effect_errors(effect), stderr);
 //     ow_effect_set(effect, "fill", (double[]){0.5}, 1);
-//     ow_effect_draw(effect, seconds);
+//     if (ow_effect_draw(effect, seconds)) ow_effect_present(effect, NULL);
 //
 // The library has no global state, never prints and leaves the host's GL state as it found it. A device and its
 // effects are used by one thread at a time, with the device's context current; an effect that is not attached needs
@@ -32,7 +32,7 @@ typedef struct OwDevice OwDevice;
 typedef enum { OW_STAGE_AUTOMATIC, OW_STAGE_FRAGMENT, OW_STAGE_COMPUTE } OwStage;
 
 typedef struct {
-    // Finds GL functions in the host's current context. NULL makes a headless context, current on this thread.
+    // Finds GL functions in the host's current context. NULL makes a headless context for this thread.
     void *(*get_proc_address)(const char *name);
     OwStage stage; // a pass that cannot run as a compute shader runs as a fragment shader anyway
 } OwDeviceOptions;
@@ -91,6 +91,8 @@ const char *ow_effect_file(const OwEffect *effect, int index);
 bool ow_effect_changed(const OwEffect *effect);
 // Loads the files again, keeping the params that were set. On failure the last good version stays.
 bool ow_effect_reload(OwEffect *effect);
+// Recompiles for another size; 0 takes the graph's. On failure the size stays.
+bool ow_effect_resize(OwEffect *effect, int width, int height);
 
 // Params
 
@@ -124,13 +126,38 @@ bool ow_effect_set(OwEffect *effect, const char *name, const double *numbers, in
 // The same from text: "0.5", "1,2", "#ff8000", a choice, or a path relative to the working folder.
 bool ow_effect_set_text(OwEffect *effect, const char *name, const char *text);
 
+typedef enum { OW_ALPHA_STRAIGHT, OW_ALPHA_PREMULTIPLIED, OW_ALPHA_IGNORED } OwAlpha;
+
+// A texture of the host's, which is only read. Its own filter and wrap settings are not used.
+typedef struct {
+    unsigned name; // a GL_TEXTURE_2D in the device's context
+    int width, height;
+    OwAlpha alpha;      // straight alpha costs a copy whenever the content changes
+    bool top_row_first; // as picture files are uploaded; false as GL draws into a framebuffer
+    bool has_mips;      // the host keeps them up to date; not used with straight alpha
+    bool is_still;      // the content changes only when it is bound again, so what depends on it is cached
+} OwHostTexture;
+
+// Gives a file or image param a texture until the param is set again; NULL brings its default back. Changing anything
+// but `name` recompiles. An effect that could not load for want of this param loads now.
+bool ow_effect_bind(OwEffect *effect, const char *name, const OwHostTexture *texture);
+
 // Drawing
 
 // Compiles the effect's shaders on a device, and uploads its pictures.
 bool ow_effect_attach(OwEffect *effect, OwDevice *device);
 // Draws the frame at `seconds` into the effect's own texture. Allocates nothing once the effect is running.
 bool ow_effect_draw(OwEffect *effect, double seconds);
-// That GL_TEXTURE_2D, whose first row is the top of the picture. It may change at any draw.
+
+typedef struct {
+    bool nearest;       // scales without smoothing, for pixel art
+    bool top_row_first; // for a framebuffer whose row 0 is its top
+} OwPresentOptions;
+
+// Lays the last frame over the host's current framebuffer, filling its viewport, within its scissor box. The
+// framebuffer's alpha is taken as premultiplied. `options` may be NULL.
+bool ow_effect_present(OwEffect *effect, const OwPresentOptions *options);
+// The effect's own GL_TEXTURE_2D, whose first row is the top of the picture. It may change at any draw.
 unsigned ow_effect_texture(const OwEffect *effect);
 // Copies the last frame to width × height pixels of the effect's format.
 bool ow_effect_read(OwEffect *effect, void *pixels);

@@ -4,9 +4,10 @@
 
 #include <math.h>
 
-long ow_scene_replayed_frame(const OwScene *scene, double time, OwErrors *errors) {
+long ow_scene_replayed_frame(const OwScene *scene, double time, long reached, OwErrors *errors) {
     double frame = fmax(ow_frame_at(time, scene->fps), 0);
-    if (frame <= OW_MAX_FRAMES) return (long)frame;
+    // A game may go on for ever; only a leap is limited.
+    if (frame - (frame >= (double)reached ? (double)MAX(reached, 0) : 0) <= OW_MAX_FRAMES) return (long)frame;
     ow_error(errors, (OwPlace){0},
              "this graph keeps state, so it plays from frame 0, and frame %.0f is past the limit of %d", frame,
              OW_MAX_FRAMES);
@@ -14,7 +15,7 @@ long ow_scene_replayed_frame(const OwScene *scene, double time, OwErrors *errors
 }
 
 bool ow_scene_advance(OwScene *scene, double time, OwErrors *errors) {
-    long frame = scene->updaters.count ? ow_scene_replayed_frame(scene, time, errors) : 0;
+    long frame = scene->updaters.count ? ow_scene_replayed_frame(scene, time, scene->updates, errors) : 0;
     if (frame < 0) return false;
     if (scene->updaters.count && frame < scene->updates) {
         ow_lua_rewind(scene->lua);

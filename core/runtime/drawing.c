@@ -30,6 +30,8 @@ bool ow_effect_draw(OwEffect *effect, double seconds) {
     if (!effect->device) return ow_error(effect->errors, NOWHERE, "attach the effect to a device before drawing it");
     if (!isfinite(seconds)) return ow_error(effect->errors, NOWHERE, "the time to draw is not finite");
     if (!ow_effect_attach_build(effect, &effect->build)) return false;
+    ow_bindings_advance(effect);
+    effect->is_frame_opaque = effect->build.plan->output->is_opaque;
     ow_gpu_enter(effect->device);
     return leave(effect, ow_player_draw(effect->build.player, seconds, &effect->output, effect->errors));
 }
@@ -40,6 +42,17 @@ void ow_effect_forget_frame(OwEffect *effect) {
 
 unsigned ow_effect_texture(const OwEffect *effect) {
     return effect->output.name;
+}
+
+bool ow_effect_present(OwEffect *effect, const OwPresentOptions *options) {
+    if (!effect->source.graph) return false;
+    ow_errors_clear(effect->errors);
+    if (!effect->output.name) return ow_error(effect->errors, NOWHERE, "draw a frame before presenting one");
+    g_autoptr(GError) error = NULL;
+    ow_gpu_enter(effect->device);
+    return leave(effect, ow_gpu_present(effect->device, &effect->output, effect->is_frame_opaque,
+                                        options ? *options : (OwPresentOptions){0}, &error) ||
+                             ow_error(effect->errors, NOWHERE, "%s", error->message));
 }
 
 static bool enter_to_read(OwEffect *effect) {

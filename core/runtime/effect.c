@@ -42,6 +42,7 @@ static bool rebuild(OwEffect *effect, const OwSource *source) {
     OwBuild build = {.arena = ow_arena_new(), .assets = ow_assets_new(effect->family)};
     OwSceneRequest request = {
         .graph = source->graph, .params = ow_params_apply(effect, source, build.arena), .output = options->node};
+    build.params = request.params;
     OwScene *scene = request.params && choose_size(effect, &request)
                          ? ow_scene_build(build.arena, source->library, build.assets, &request)
                          : NULL;
@@ -113,6 +114,18 @@ bool ow_effect_refresh(OwEffect *effect) {
     if (!effect->source.graph) return false;
     ow_errors_clear(effect->errors);
     return !effect->is_stale || rebuild(effect, &effect->source);
+}
+
+bool ow_effect_resize(OwEffect *effect, int width, int height) {
+    OwEffectOptions before = effect->options;
+    effect->options.width = width;
+    effect->options.height = height;
+    bool was_stale = effect->is_stale;
+    effect->is_stale |= width != before.width || height != before.height;
+    if (ow_effect_refresh(effect) || !effect->source.graph) return effect->source.graph != NULL;
+    effect->options = before;
+    effect->is_stale = was_stale;
+    return false;
 }
 
 const char *ow_effect_errors(const OwEffect *effect) {

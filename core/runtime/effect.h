@@ -1,4 +1,5 @@
-// The inside of an effect: effect.c loads and compiles it, params.c sets its params, and drawing.c draws it.
+// The inside of an effect: effect.c loads and compiles it, params.c sets its params, binding.c gives
+// them a host's textures, and drawing.c draws it.
 #pragma once
 
 #include "runtime/inspect.h"
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     OwArena *arena;
     OwAssets *assets;
+    const OwParamSetting *params;
     OwPlan *plan;
     OwPlayer *player; // NULL until it is attached
 } OwBuild;
@@ -26,6 +28,7 @@ typedef struct {
     double numbers[4];
     int count;
     bool is_live;
+    OwHostTexture bound; // in place of the rest, if it has a name
 } OwSetting;
 
 struct OwEffect {
@@ -40,6 +43,7 @@ struct OwEffect {
 
     OwDevice *device;
     OwGpuTexture output;
+    bool is_frame_opaque;
     OwGpuReadback readbacks[OW_MAX_QUEUED_READS];
     int first_readback, queued_readbacks;
 };
@@ -54,3 +58,13 @@ OwParam *ow_params_describe(OwArena *arena, const OwGraph *graph);
 bool ow_params_take_options(OwEffect *effect, const char *const *settings);
 // The settings for each param of `source`, whose descriptions it brings up to date. NULL on error.
 OwParamSetting *ow_params_apply(OwEffect *effect, const OwSource *source, OwArena *arena);
+// -1, with an error, when the graph has none of that name.
+int ow_params_find(const OwEffect *effect, const OwGraph *graph, const char *name);
+// Made empty if the param was not set before.
+OwSetting *ow_params_setting(OwEffect *effect, const char *name);
+
+// What a bound texture gives to its param.
+bool ow_binding_give(const OwEffect *effect, OwArena *arena, const OwInput *input, const OwHostTexture *texture,
+                     OwGiven *given);
+// Notes that each texture that is not still has new content.
+void ow_bindings_advance(OwEffect *effect);

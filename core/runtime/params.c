@@ -36,7 +36,7 @@ OwParam *ow_params_describe(OwArena *arena, const OwGraph *graph) {
     return params;
 }
 
-static OwSetting *setting_for(OwEffect *effect, const char *name) {
+OwSetting *ow_params_setting(OwEffect *effect, const char *name) {
     OwSetting *setting = g_hash_table_lookup(effect->settings, name);
     if (!setting) g_hash_table_insert(effect->settings, g_strdup(name), setting = g_new0(OwSetting, 1));
     return setting;
@@ -47,14 +47,14 @@ bool ow_params_take_options(OwEffect *effect, const char *const *settings) {
         const char *equals = strchr(*settings, '=');
         if (!equals) return ow_error(effect->errors, NOWHERE, "the setting \"%s\" is not NAME=VALUE", *settings);
         g_autofree char *name = g_strndup(*settings, (size_t)(equals - *settings));
-        OwSetting *setting = setting_for(effect, name);
+        OwSetting *setting = ow_params_setting(effect, name);
         g_free(setting->text);
         setting->text = g_strdup(equals + 1);
     }
     return true;
 }
 
-static int find_param(const OwEffect *effect, const OwGraph *graph, const char *name) {
+int ow_params_find(const OwEffect *effect, const OwGraph *graph, const char *name) {
     int index = ow_input_find(&graph->type.inputs, name);
     if (index < 0)
         ow_error(effect->errors, NOWHERE, "%s: there is no param \"%s\"%s", effect->options.path, name,
@@ -80,19 +80,22 @@ OwParamSetting *ow_params_apply(OwEffect *effect, const OwSource *source, OwAren
         const OwSetting *setting = g_hash_table_lookup(effect->settings, inputs->items[i].name);
         OwGiven *given = &params[i].given;
         params[i].is_live = !effect->options.fold_params || (setting && setting->is_live);
+        if (setting && setting->bound.name)
+            ok &= ow_binding_give(effect, arena, &inputs->items[i], &setting->bound, given);
         if (setting && setting->text) ok &= parse_setting(effect, arena, &inputs->items[i], setting->text, given);
-        if (setting && !setting->text && ow_input_size(inputs->items[i].type)) {
+        if (setting && !setting->text && setting->count && ow_input_size(inputs->items[i].type)) {
             *given = (OwGiven){.kind = OW_GIVEN_NUMBERS, .count = setting->count};
             memcpy(given->numbers, setting->numbers, sizeof given->numbers);
         }
-        if (given->kind != OW_GIVEN_NOTHING) show_given(&source->params[i], &inputs->items[i], given);
+        show_given(&source->params[i], &inputs->items[i],
+                   given->kind == OW_GIVEN_NOTHING ? &inputs->items[i].fallback : given);
         if (setting && setting->text && !source->params[i].count) source->params[i].text = setting->text;
     }
     // A param that an edit has since removed is no error.
     GHashTableIter settings;
     g_hash_table_iter_init(&settings, effect->settings);
     for (void *name; is_first_load && g_hash_table_iter_next(&settings, &name, NULL);)
-        ok &= find_param(effect, source->graph, name) >= 0;
+        ok &= ow_params_find(effect, source->graph, name) >= 0;
     return ok ? params : NULL;
 }
 
@@ -104,7 +107,7 @@ const OwParam *ow_effect_param(const OwEffect *effect, int index) {
 static int begin_setting(OwEffect *effect, const char *name) {
     if (!effect->source.graph) return -1;
     ow_errors_clear(effect->errors);
-    return find_param(effect, effect->source.graph, name);
+    return ow_params_find(effect, effect->source.graph, name);
 }
 
 bool ow_effect_set(OwEffect *effect, const char *name, const double *numbers, int count) {
@@ -132,7 +135,7 @@ bool ow_effect_set(OwEffect *effect, const char *name, const double *numbers, in
     if (scene->params[index]) ow_value_assign(scene->values, scene->params[index], value);
     effect->is_stale |= !scene->params[index] || (differs && scene->frozen_params & ow_param_bit(index));
 
-    OwSetting *setting = setting_for(effect, name);
+    OwSetting *setting = ow_params_setting(effect, name);
     g_free(setting->text);
     *setting = (OwSetting){.count = size, .is_live = true};
     memcpy(setting->numbers, value, sizeof value);
@@ -151,12 +154,13 @@ bool ow_effect_set_text(OwEffect *effect, const char *name, const char *text) {
     if (!parse_setting(effect, arena, input, text, &given)) return false;
     if (given.kind == OW_GIVEN_NUMBERS && ow_input_size(input->type))
         return ow_effect_set(effect, name, given.numbers, given.count);
-    OwSetting *setting = setting_for(effect, name);
+    OwSetting *setting = ow_params_setting(effect, name);
     if (!g_strcmp0(setting->text, text)) return true;
     char *kept = g_strdup(text);
     g_free(setting->text);
     effect->source.params[index].text = setting->text = kept;
     effect->source.params[index].count = 0;
+    setting->bound = (OwHostTexture){0};
     effect->is_stale = true;
     return true;
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const OwGpuTexture *file;
-    OwGpuTexture painted;
+    OwGpuTexture painted, borrowed;
     OwCanvas canvas;
 } SourceState;
 
@@ -45,7 +45,7 @@ static bool report(OwErrors *errors, const OwPicture *picture, const GError *err
 
 static bool prepare_source(OwPlayer *player, const OwPicture *picture, OwAssets *assets, GError **error) {
     SourceState *source = &player->sources[picture->id];
-    if (source->file || source->painted.name) return true;
+    if (source->file || source->painted.name || picture->host) return true;
     if (picture->painting) {
         const OwPainterCall *call = &picture->painting->call;
         source->canvas.pixels = ow_arena_alloc(player->arena, 4 * (size_t)call->width * (size_t)call->height);
@@ -196,11 +196,13 @@ static void gather_inputs(OwPlayer *player, const OwShader *shader, PassState *s
     }
     OW_EACH (i, shader->samplers) {
         const OwSampler *sampler = &shader->samplers.items[i];
-        const SourceState *source = sampler->picture ? &player->sources[sampler->picture->id] : NULL;
-        state->sources[i] = sampler->pass  ? player->passes[sampler->pass->index].texture
-                            : !source      ? &state->palettes[i]
-                            : source->file ? source->file
-                                           : &source->painted;
+        SourceState *source = sampler->picture ? &player->sources[sampler->picture->id] : NULL;
+        if (source && sampler->picture->host) source->borrowed.name = sampler->picture->host->said.name;
+        state->sources[i] = sampler->pass           ? player->passes[sampler->pass->index].texture
+                            : !source               ? &state->palettes[i]
+                            : source->file          ? source->file
+                            : source->borrowed.name ? &source->borrowed
+                                                    : &source->painted;
     }
 }
 
@@ -311,7 +313,7 @@ static bool replay_memories(OwPlayer *player, long frame, OwErrors *errors) {
 
 bool ow_player_draw(OwPlayer *player, double time, OwGpuTexture *output, OwErrors *errors) {
     const OwScene *scene = player->plan->scene;
-    long frame = player->has_memories ? ow_scene_replayed_frame(scene, time, errors) : 0;
+    long frame = player->has_memories ? ow_scene_replayed_frame(scene, time, player->memory_frame, errors) : 0;
     player->passes[player->plan->passes.count - 1].texture = output;
     bool ok = frame >= 0 && (!player->has_memories || replay_memories(player, frame, errors)) &&
               draw_frame(player, time, true, player->has_memories && time == (double)frame / scene->fps, errors);

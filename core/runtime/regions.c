@@ -168,6 +168,7 @@ static bool is_new(const OwRegions *regions, const OwValue *value) {
 
 bool ow_regions_values_changed(const OwRegions *regions, const OwPicture *picture) {
     bool changed = !regions->is_started || is_new(regions, picture->color);
+    if (picture->host) changed |= is_new(regions, picture->host->revision);
     for (int i = 0; picture->painting && i < picture->painting->call.input_count; i++)
         changed |= is_new(regions, picture->painting->values[i]);
     OW_EACH (i, picture->arguments) {
