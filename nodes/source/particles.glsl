@@ -1,5 +1,5 @@
 /*{
-  "doc": "Particles from an emitter: sparks, fountains, bursts. They are a function of time, so they loop and any frame stands alone. The cost grows with `count`; `scatter` fills a frame for less.",
+  "doc": "Particles from an emitter: sparks, fountains, bursts. They are a function of time, so they loop and any frame stands alone. The cost grows with `count`, and with `area` and a stream's `gravity`; `scatter` fills a frame for less.",
   "inputs": {
     "count":     { "type": "int", "default": 32, "min": 1, "max": 512, "fixed": true, "doc": "The most alive at once" },
     "emit":      { "type": "enum", "choices": ["stream", "burst"], "doc": "A `stream` is already running at time 0. A `burst` leaves at time 0, and again each period" },
@@ -31,6 +31,17 @@ vec2 flown(vec2 velocity, float seconds) {
     return velocity * pushed + 0.5 * gravity * seconds * seconds;
 }
 
+// Each particle has its own slice of the fan, so a pixel need not try them all. `p` is in px from the emitter, and no
+// particle paints further than `stray` from its ray. Those below x may show, and those from y up to z.
+ivec3 candidates(vec2 p, float stray, float fan_start, float fan) {
+    float far = length(p);
+    float angle = far > stray ? arc_sine(stray / far) / 6.28318530718 + 1e-4 : 0.5;
+    float from = fract(clock_turns(p) - angle - fan_start);
+    vec3 ends = vec3(from + 2.0 * angle - 1.0, from, from + 2.0 * angle) / fan * float(count);
+    ends = clamp(vec3(ceil(ends.x), floor(ends.y), ceil(ends.z)), 0.0, float(count));
+    return ivec3(max(ends, ends.x));
+}
+
 vec4 node(vec2 uv) {
     // A loop holds a whole number of rounds, and each particle is born once in each.
     bool loops = period * fps > 1.5;
@@ -40,18 +51,31 @@ vec4 node(vec2 uv) {
     float clock = loops || emit == emit_stream ? mod(time / round_length + 1e-9, rounds) : (time < 0.0 ? 2.0 : time / lasts);
     float widest = 8.0 * max(pixel.x / px.x, pixel.y / px.y);
     vec2 fall = 0.5 * gravity * lasts * lasts;
-    vec2 farthest = 0.5 * abs(area) + abs(speed) * (drag > 1e-3 ? (1.0 - exp(-drag * lasts)) / drag : lasts) + 0.71 * max(size.x, size.y) + widest;
+    float range = abs(speed) * (drag > 1e-3 ? (1.0 - exp(-drag * lasts)) / drag : lasts);
+    float bulk = (sprite_given ? 0.71 : 0.5) * max(max(size.x, size.y), 0.0);
+    vec2 farthest = 0.5 * abs(area) + range + bulk + widest;
+    float fan = clamp(abs(spread) / 360.0, 1e-6, 1.0);
+    float fan_start = fract(direction / 360.0 - 0.5 * fan + (speed < 0.0 ? 0.5 : 0.0));
+    // What shows has fallen for between these many seconds.
+    float latest = emit == emit_burst ? min(clock * round_length, lasts) : lasts;
+    float earliest = emit == emit_burst ? clamp(latest - trail, 0.0, latest) : 0.0;
+    vec2 sunk = 0.25 * gravity * (latest * latest + earliest * earliest);
+    float stray = 0.25 * length(gravity) * (latest * latest - earliest * earliest) + 0.5 * length(area) + bulk;
     float varied = clamp(variation, 0.0, 1.0);
 
     vec2 p = (uv - center) / px;
     float width = clamp(pixel_width(uv_steps, px), 1e-3, widest);
     uint key = random_key(seed, 0);
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < count; i++) {
+    ivec3 near = candidates(p - sunk, stray + width, fan_start, fan);
+    int tries = length(p - sunk) > range + stray + width ? 0 : near.x + near.z - near.y;
+    for (int k = 0; k < tries; k++) {
+        int i = k < near.x ? k : k - near.x + near.y;
         float phase = clock;
         float generation = 0.0;
         if (emit == emit_stream) {
-            phase -= float(i) / float(count);
+            // Steps of the golden ratio spread births evenly, and keep neighbouring slices apart in time.
+            phase -= float((i * 40503) & 65535) / 65536.0;
             generation = phase < 0.0 ? rounds - 1.0 : floor(phase);
             phase = fract(phase);
         }
@@ -59,10 +83,7 @@ vec4 node(vec2 uv) {
         float age = min(seconds / lasts, 1.0);
         uint bits = cell_bits(vec2(float(i), generation), key);
         vec4 luck = random_bytes(bits);
-        // A burst gives each particle its own slice of the fan, so that it has no bald side.
-        float fan = luck.x + luck.w / 256.0;
-        if (emit == emit_burst) fan = (float(i) + luck.x) / float(count);
-        vec2 velocity = clock_direction((direction + spread * (fan - 0.5)) / 360.0) * speed * (1.0 - varied * luck.y);
+        vec2 velocity = clock_direction(fan_start + fan * (float(i) + luck.x) / float(count)) * abs(speed) * (1.0 - varied * luck.y);
         float radius = max(0.5 * mix(size.x, size.y, age) * (1.0 - varied * luck.z), 1e-4);
         vec2 local = p;
         if (area_given) local -= area * (random_halves(scramble(bits)) - 0.5);
