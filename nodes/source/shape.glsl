@@ -41,7 +41,10 @@ vec4 node(vec2 uv) {
     float widest = 8.0 * max(pixel.x / px.x, pixel.y / px.y);
     vec2 margin = (0.5 * (max(stroke, 0.0) + max(feather, widest)) + (kind == kind_line ? arm : 0.0)) * px;
     vec2 turned = vec2(dot(abs(axis), radii), dot(abs(axis.yx), radii));
-    vec2 extent = (kind == kind_polygon || kind == kind_star || kind == kind_ring ? radii.xx : turned) * px;
+    bool is_round = kind == kind_polygon || kind == kind_star || kind == kind_ring;
+    vec2 extent = (is_round ? radii.xx : turned) * px;
+    float body = is_round ? radii.x : min(radii.x, radii.y);
+    float narrowest = 2.0 * (kind == kind_line ? arm : (kind == kind_ring || kind == kind_cross ? min(arm, body) : body));
     vec2 low = kind == kind_line ? min(start, end) : center - extent;
     vec2 high = kind == kind_line ? max(start, end) : center + extent;
 
@@ -78,7 +81,8 @@ vec4 node(vec2 uv) {
         float cover = faded(gap - 0.5 * max(stroke, 0.0), width);
         // Taking away the far edge keeps the weight of a line that is thinner than a pixel.
         if (stroke_given) cover -= stroke > 0.0 ? faded(gap + 0.5 * stroke, width) : 0.0;
-        if (kind == kind_line || kind == kind_ring) cover = min(cover, (2.0 * arm + max(stroke, 0.0)) / (width - max(feather, 0.0) + 1e-6));
+        // Likewise a shape fades out as it narrows to nothing.
+        if (kind != kind_field && !other_given) cover = min(cover, (narrowest + max(stroke, 0.0) + max(feather, 0.0)) / width);
         if (result == result_mask) return vec4(vec3(cover), 1.0);
         else return covering(color, cover);
     }
