@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/process.h"
 #include "output/clip.h"
+#include "runtime/inspect.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -150,6 +151,13 @@ static bool read_frame(void *context, void *pixels, GError **error) {
     return (render->is_queued ? ow_effect_read_next : ow_effect_read)(effect, pixels) || ow_fail_effect(effect, error);
 }
 
+static const void *borrow_frame(void *context, int borrower, GError **error) {
+    const Render *render = context;
+    const void *pixels = ow_effect_borrow_next(render->run.effect, borrower);
+    if (!pixels) ow_fail_effect(render->run.effect, error);
+    return pixels;
+}
+
 static void show_progress(void *context, int done, int total) {
     Render *render = context;
     render->progress.total = total;
@@ -161,7 +169,8 @@ static bool write_clip(Render *render, GError **error) {
     size_t frame_size = (size_t)clip->width * (size_t)clip->height * ow_pixel_size(clip->type);
     render->is_queued = clip->count > 1 && !clip->is_still && frame_size <= LARGEST_QUEUED_FRAME;
     render->progress = ow_progress_start(clip->count);
-    OwFrameSource source = {render, render->is_queued ? OW_MAX_QUEUED_READS : 1, draw_frame, read_frame, show_progress};
+    OwFrameSource source = {render,        render->is_queued ? OW_MAX_QUEUED_READS : 1, draw_frame, read_frame,
+                            show_progress, render->is_queued ? borrow_frame : NULL};
     bool is_done = ow_clip_write(clip, &source, error);
     ow_progress_clear(&render->progress);
     return is_done;

@@ -42,6 +42,7 @@ struct OwDevice {
     OwPresenter presenters[2]; // plain, and with colour weighted by alpha
     OwHostState host;
     OwDisplaced displaced;
+    bool is_prepared;
 };
 
 typedef struct {

@@ -35,11 +35,14 @@ void ow_gpu_file_release(OwDevice *device, const OwGpuTexture *texture);
 typedef struct {
     unsigned buffer;
     size_t size;
+    bool is_mapped;
 } OwGpuReadback;
 
 void ow_gpu_read(OwDevice *device, OwGpuTexture *texture, void *pixels);
 void ow_gpu_readback_start(OwDevice *device, OwGpuReadback *readback, OwGpuTexture *texture);
 void ow_gpu_readback_finish(OwDevice *device, const OwGpuReadback *readback, void *pixels);
+// The pixels, until it is started again or freed.
+const void *ow_gpu_readback_map(OwDevice *device, OwGpuReadback *readback);
 void ow_gpu_readback_free(OwDevice *device, OwGpuReadback *readback);
 
 typedef struct OwProgram OwProgram;

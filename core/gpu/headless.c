@@ -50,10 +50,13 @@ GLADloadfunc ow_headless_open(OwDevice *device, GError **error) {
 
 void ow_headless_enter(OwDevice *device) {
     if (!device->context) return;
+    if (eglGetCurrentContext() == device->context) {
+        device->displaced.context = NULL;
+        return;
+    }
     note_displaced(device);
     eglBindAPI(EGL_OPENGL_API);
-    if (device->displaced.context != device->context)
-        eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
+    eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
 }
 
 // With nothing displaced ours stays current, since switching makes the driver flush.

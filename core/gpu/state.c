@@ -128,6 +128,9 @@ void ow_gpu_forget_texture(OwDevice *device, GLuint name) {
 void ow_gpu_enter(OwDevice *device) {
     ow_headless_enter(device);
     if (!device->context) save(device);
+    // Nobody else changes the state of our own context.
+    if (device->context && device->is_prepared) return;
+    device->is_prepared = true;
     apply(device, &(OwHostState){.vertex_array = (GLint)device->vertex_array,
                                  .polygon_mode = {GL_FILL, GL_FILL},
                                  .color_mask = {1, 1, 1, 1},

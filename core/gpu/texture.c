@@ -148,6 +148,8 @@ void ow_gpu_readback_start(OwDevice *device, OwGpuReadback *readback, OwGpuTextu
     size_t size = OW_GL_FORMATS[texture->storage].pixel_size * (size_t)texture->width * (size_t)texture->height;
     if (!readback->buffer) gl->GenBuffers(1, &readback->buffer);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
+    if (readback->is_mapped) gl->UnmapBuffer(GL_PIXEL_PACK_BUFFER);
+    readback->is_mapped = false;
     if (readback->size != size) gl->BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
     readback->size = size;
     ow_gpu_read(device, texture, NULL);
@@ -160,6 +162,15 @@ void ow_gpu_readback_finish(OwDevice *device, const OwGpuReadback *readback, voi
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
     gl->GetBufferSubData(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)readback->size, pixels);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+}
+
+const void *ow_gpu_readback_map(OwDevice *device, OwGpuReadback *readback) {
+    const GladGLContext *gl = &device->gl;
+    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
+    const void *pixels = gl->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)readback->size, GL_MAP_READ_BIT);
+    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    readback->is_mapped = pixels != NULL;
+    return pixels;
 }
 
 void ow_gpu_readback_free(OwDevice *device, OwGpuReadback *readback) {

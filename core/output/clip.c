@@ -7,7 +7,8 @@ enum {
 
 // One frame on its way from the source to the file.
 typedef struct {
-    OwImage *frame;
+    OwImage *frame; // `own` or `borrowed`
+    OwImage *own, borrowed;
     OwScratch scratch;
     GString *encoded;
     int index, turn;
@@ -44,9 +45,13 @@ static void lay_bytes_over(uint8_t *pixel, size_t count, const double *backgroun
     }
 }
 
+static bool has_background(const OwClip *clip) {
+    return clip->background || clip->format->is_opaque;
+}
+
 static void lay_over_background(const OwClip *clip, OwImage *frame) {
     static const double BLACK[3] = {0};
-    if (!clip->background && !clip->format->is_opaque) return;
+    if (!has_background(clip)) return;
     const double *background = clip->background ? clip->background : BLACK;
     if (frame->type == OW_SAMPLE_U8) {
         lay_bytes_over(frame->pixels, ow_image_pixel_count(frame), background);
@@ -75,8 +80,15 @@ static bool draw(const Pipeline *pipeline, int index, GError **error) {
 
 static bool read_into(const Pipeline *pipeline, Slot *slot, GError **error) {
     const OwClip *clip = pipeline->recording.clip;
-    if (!slot->frame) slot->frame = ow_image_new(clip->width, clip->height, clip->type, error);
-    return slot->frame && pipeline->source->read(pipeline->source->context, slot->frame->pixels, error);
+    const OwFrameSource *source = pipeline->source;
+    if (source->borrow && !has_background(clip)) {
+        slot->borrowed = (OwImage){clip->width, clip->height, clip->type,
+                                   (void *)source->borrow(source->context, (int)(slot - pipeline->slots), error)};
+        slot->frame = &slot->borrowed;
+        return slot->borrowed.pixels != NULL;
+    }
+    if (!slot->own) slot->frame = slot->own = ow_image_new(clip->width, clip->height, clip->type, error);
+    return slot->own && source->read(source->context, slot->own->pixels, error);
 }
 
 static bool encode(const Pipeline *pipeline, Slot *slot, GError **error) {
@@ -216,7 +228,7 @@ static void clear_pipeline(Pipeline *pipeline) {
     if (pipeline->writer->clear) pipeline->writer->clear(&pipeline->recording);
     ow_draft_free(pipeline->recording.draft);
     for (int i = 0; i < pipeline->slot_count; i++) {
-        g_clear_pointer(&pipeline->slots[i].frame, ow_image_free);
+        g_clear_pointer(&pipeline->slots[i].own, ow_image_free);
         ow_scratch_clear(&pipeline->slots[i].scratch);
         g_string_free(pipeline->slots[i].encoded, TRUE);
     }

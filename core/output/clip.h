@@ -43,6 +43,8 @@ typedef struct {
     bool (*draw)(void *context, int frame, GError **error);
     bool (*read)(void *context, void *pixels, GError **error);
     void (*progress)(void *context, int done, int total);
+    // Optional: reads with no copy. The pixels last until the next call with the same `borrower`, which counts from 0.
+    const void *(*borrow)(void *context, int borrower, GError **error);
 } OwFrameSource;
 
 // Whether the clip is one file for all its frames, and not a file for each.

@@ -83,11 +83,30 @@ bool ow_effect_queue_read(OwEffect *effect) {
     return leave(effect, true);
 }
 
-bool ow_effect_read_next(OwEffect *effect, void *pixels) {
-    if (!effect->queued_readbacks) return ow_error(effect->errors, NOWHERE, "no read is queued");
-    if (!enter_to_read(effect)) return false;
-    ow_gpu_readback_finish(effect->device, &effect->readbacks[effect->first_readback], pixels);
+// Enters the device too. NULL on error.
+static OwGpuReadback *take_oldest_read(OwEffect *effect) {
+    if (!effect->queued_readbacks) ow_error(effect->errors, NOWHERE, "no read is queued");
+    if (!effect->queued_readbacks || !enter_to_read(effect)) return NULL;
+    OwGpuReadback *oldest = &effect->readbacks[effect->first_readback];
     effect->first_readback = (effect->first_readback + 1) % OW_MAX_QUEUED_READS;
     effect->queued_readbacks--;
-    return leave(effect, true);
+    return oldest;
+}
+
+bool ow_effect_read_next(OwEffect *effect, void *pixels) {
+    const OwGpuReadback *oldest = take_oldest_read(effect);
+    if (oldest) ow_gpu_readback_finish(effect->device, oldest, pixels);
+    return oldest && leave(effect, true);
+}
+
+const void *ow_effect_borrow_next(OwEffect *effect, int borrower) {
+    OwGpuReadback *oldest = take_oldest_read(effect);
+    if (!oldest) return NULL;
+    g_array_set_size(effect->loans, MAX(effect->loans->len, (guint)borrower + 1));
+    OwGpuReadback *loan = &g_array_index(effect->loans, OwGpuReadback, borrower), returned = *loan;
+    *loan = *oldest;
+    *oldest = returned;
+    const void *pixels = ow_gpu_readback_map(effect->device, loan);
+    return leave(effect, pixels || ow_error(effect->errors, NOWHERE, "the frame could not be read back")) ? pixels
+                                                                                                          : NULL;
 }

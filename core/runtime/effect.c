@@ -79,6 +79,7 @@ OwEffect *ow_effect_load(const OwEffectOptions *options) {
     OwEffect *effect = g_new(OwEffect, 1);
     *effect = (OwEffect){.options = *options,
                          .errors = ow_errors_new(),
+                         .loans = g_array_new(FALSE, TRUE, sizeof(OwGpuReadback)),
                          .watch = ow_watch_new(),
                          .family = ow_assets_new(options->share ? options->share->family : NULL),
                          .settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_setting)};
@@ -96,12 +97,15 @@ void ow_effect_free(OwEffect *effect) {
         ow_gpu_enter(effect->device);
         ow_gpu_texture_free(effect->device, &effect->output);
         for (int i = 0; i < OW_MAX_QUEUED_READS; i++) ow_gpu_readback_free(effect->device, &effect->readbacks[i]);
+        for (guint i = 0; i < effect->loans->len; i++)
+            ow_gpu_readback_free(effect->device, &g_array_index(effect->loans, OwGpuReadback, i));
         ow_gpu_leave(effect->device, NULL);
     }
     ow_arena_free(effect->source.arena);
     ow_assets_free(effect->family);
     ow_watch_free(effect->watch);
     ow_errors_free(effect->errors);
+    g_array_unref(effect->loans);
     g_hash_table_unref(effect->settings);
     g_free((char *)effect->options.path);
     g_free((char *)effect->options.text);

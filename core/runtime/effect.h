@@ -45,6 +45,7 @@ struct OwEffect {
     OwGpuTexture output;
     bool is_frame_opaque;
     OwGpuReadback readbacks[OW_MAX_QUEUED_READS];
+    GArray *loans; // an OwGpuReadback for each borrower
     int first_readback, queued_readbacks;
 };
 

@@ -13,6 +13,9 @@ const OwJson *ow_effect_json(const OwEffect *effect);
 // What the painters that the output uses say of the frame at `seconds`, in one object for each, keyed by node name.
 // Needs no device. The caller deletes it. NULL on error.
 cJSON *ow_effect_facts(OwEffect *effect, double seconds);
+// As ow_effect_read_next, with no copy. Any thread may read the pixels, until the next call with the same `borrower`,
+// which is a small number. NULL on error.
+const void *ow_effect_borrow_next(OwEffect *effect, int borrower);
 // Makes the next draw redraw everything, as if nothing had been drawn before.
 void ow_effect_forget_frame(OwEffect *effect);
 
