@@ -6,7 +6,7 @@ local LOOP <const> = 8
 ---@return number degrees
 function eclipse_angle(variant)
     local turns = t / LOOP - 0.04 * math.sin(4 * math.pi * t / LOOP)
-    return 100 * variant + 360 * turns * (variant % 2 == 1 and 1 or -1)
+    return 280 - 65 * variant + 360 * turns * (variant % 2 == 1 and 1 or -1)
 end
 
 ---How far red and blue stray. They come in with a stutter, tremble, and leave; later they flash once.

@@ -9,10 +9,10 @@ function rock(degrees)
     return degrees * (0.7 * math.sin(TAU * t * 3 / 8) + 0.3 * math.sin(TAU * t * 5 / 8))
 end
 
----A double beat each second, stronger as the orb drains.
+---A double beat each second, stronger as the orb drains. An empty orb is still.
 ---@param fill number
 ---@return number strength from 0 to about 1
 function heartbeat(fill)
     local beat = pulse(t + 0.25, 1, 9) + 0.6 * pulse(t, 1, 9)
-    return beat * smoothstep(LOW, LOW / 2, fill)
+    return beat * smoothstep(LOW, LOW / 2, fill) * smoothstep(0, 0.02, fill)
 end
