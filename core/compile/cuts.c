@@ -6,7 +6,9 @@
 // In the units of OwCost. Drivers take more than linear time over a long shader, so size is capped as well as work.
 static const OwCost TEXTURE_READ = {12, 50}, PASS_READ = {8, 40};
 static const OwCost EXACT_CAP = {1200, 20000}, RESAMPLING_CAP = {5000, 60000};
-static const double PASS_WRITE_WORK = 90, FURTHEST_EXACT_SHIFT = 256;
+// One more pass: a software renderer pays for the texels, and a GPU, whose arithmetic is cheap, for the wait.
+static const double SOFTWARE_PASS_WORK = 90, GPU_PASS_WORK = 800;
+static const double FURTHEST_EXACT_SHIFT = 256;
 
 bool ow_read_is_shift(const OwRead *read) {
     const OwValue *du = read->position.du, *dv = read->position.dv;
@@ -240,11 +242,12 @@ static OwPassKind reason_to_cut(const OwPlan *plan, const OwPicture *picture, co
     double reads = demand->shifted_reads + demand->is_read_here + demand->is_remembered;
     if (!plan->options.no_optimize) {
         // A software renderer runs both sides of every branch, so only a smaller pass saves the work outside.
-        double share = share_covered(picture);
-        if (demand->last_reader && (1 - share) * load->cost.work > share * PASS_WRITE_WORK + 3 * PASS_READ.work)
+        double share = plan->options.is_for_gpu ? 1 : share_covered(picture);
+        double pass_work = plan->options.is_for_gpu ? GPU_PASS_WORK : SOFTWARE_PASS_WORK;
+        if (demand->last_reader && (1 - share) * load->cost.work > share * pass_work + 3 * PASS_READ.work)
             return OW_PASS_BOUNDED;
         if (picture->rate < demand->reader_rate && load->cost.work > 3 * PASS_READ.work) return OW_PASS_STATIC;
-        if ((reads - 1) * load->cost.work > PASS_WRITE_WORK + reads * PASS_READ.work) return OW_PASS_REPEATED;
+        if ((reads - 1) * load->cost.work > pass_work + reads * PASS_READ.work) return OW_PASS_REPEATED;
     }
     // Cutting where a source has a later reader would leave that source to be computed twice.
     bool ends_its_sources = picture != plan->output;

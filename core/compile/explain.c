@@ -22,7 +22,7 @@ static void list_nodes(const OwShader *shader, GString *out) {
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     for (int i = shader->pictures.count - 1; i >= 0; i--) {
         const OwPicture *picture = shader->pictures.items[i];
-        if (picture->kind == OW_PICTURE_FLAT || !g_hash_table_add(listed, (void *)picture->node)) continue;
+        if (picture->kind == OW_PICTURE_FLAT || !g_hash_table_add(listed, (void *)picture->user_node)) continue;
         append_name(g_string_append(out, g_hash_table_size(listed) == 1 ? "  nodes: " : ", "),
                     ow_picture_name(picture));
     }

@@ -132,8 +132,7 @@ static bool settle_palette(OwInstance *instance, int index, OwOperand operand) {
     g_autoptr(GError) error = NULL;
     if (operand.picture) {
         const OwPainting *painting = operand.picture->painting;
-        int count = ow_input_find(&operand.picture->node->type->inputs, "palette_colors");
-        if (count >= 0) ow_lowering_freeze(instance->lowering, painting->values[count]);
+
         settled->palette = painting->painter->palette(painting->state);
     } else if (operand.given->kind == OW_GIVEN_LIST) {
         settled->palette = list_palette(instance, index, operand);

@@ -299,6 +299,12 @@ static OwPicture *lower_painter(const OwInstance *instance) {
                         instance->at.scope->height};
     OW_EACH (i, *inputs) {
         painting->values[i] = instance->inputs[i].value;
+        // A painter reads its fixed inputs only when it is opened.
+        if (inputs->items[i].is_fixed && painting->values[i] && !ow_lowering_freeze(lowering, painting->values[i])) {
+            ow_error(lowering->errors, node->given[i].place, "%s: this cannot be animated",
+                     ow_node_subject(lowering->arena, node, inputs->items[i].name));
+            return NULL;
+        }
         painting->inputs[i] = (OwPainterInput){.name = inputs->items[i].name, .text = instance->inputs[i].text};
     }
     OwPicture draft = {.kind = OW_PICTURE_PAINTED,

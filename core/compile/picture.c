@@ -5,7 +5,7 @@
 enum { LONGEST_PERIOD = 256 };
 
 const char *ow_picture_name(const OwPicture *picture) {
-    return picture->node ? picture->node->name : "output";
+    return picture->user_node ? picture->user_node->name : "output";
 }
 
 static void add_word(GString *key, const void *pointer) {
@@ -129,6 +129,7 @@ OwPicture *ow_picture_add(OwPictures *pictures, const OwPicture *draft) {
     g_hash_table_insert(pictures->known, key, known ? known : picture);
     if (known) return known;
     picture->id = pictures->all.count;
+    if (!picture->user_node) picture->user_node = pictures->user_node ? pictures->user_node : picture->node;
     OW_PUSH(pictures->arena, pictures->all, picture);
     find_rate(picture);
     picture->period = find_period(picture);

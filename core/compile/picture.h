@@ -57,8 +57,10 @@ typedef struct {
 
 struct OwPicture {
     OwPictureKind kind;
-    int id;             // above the id of everything that it reads
-    const OwNode *node; // the first that gave it, for names and errors
+    int id;                  // above the id of everything that it reads
+    const OwNode *node;      // the first that gave it
+    const OwNode *user_node; // that one, or the node of a built-in subgraph's type that holds it
+
     OW_LIST(OwRead) reads;
 
     const OwValue *color; // FLAT
@@ -98,6 +100,8 @@ typedef struct {
     OwArena *arena;
     GHashTable *known;
     OW_LIST(OwPicture *) all; // by id
+    const OwNode *user_node;  // for the pictures that are added now
+
 } OwPictures;
 
 // The one picture like `draft`, with its rate, period and simplified form worked out.

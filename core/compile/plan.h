@@ -106,6 +106,8 @@ typedef struct {
     bool no_optimize;
     bool editable;     // constants are uniforms too
     OwStorage storage; // of the output
+    bool is_for_gpu;   // rather than for a software renderer
+
 } OwPlanOptions;
 
 typedef struct {

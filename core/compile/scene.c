@@ -73,14 +73,23 @@ static OwOperand build_output(OwLowering *lowering, OwAddress address) {
     return ow_lower_given(lowering, inner, &((const OwOutput *)address.part)->wire, address.context, (OwSubject){0});
 }
 
+static const OwNode *user_node_at(OwAddress address) {
+    const OwNode *node = address.node;
+    for (const OwScope *scope = address.scope; scope->graph->type.category; scope = scope->parent) node = scope->node;
+    return node;
+}
+
 static OwOperand lower_output(OwLowering *lowering, OwAddress address) {
     const OwOperand *known = ow_lowering_recall(lowering, address);
     if (known) return *known;
     if (lowering->depth == DEEPEST_RECURSION && !ow_lowering_postponed(lowering)) lowering->postponed = address;
     if (ow_lowering_postponed(lowering)) return FAILED;
+    const OwNode *reader = lowering->scene->pictures.user_node;
+    lowering->scene->pictures.user_node = user_node_at(address);
     lowering->depth++;
     OwOperand operand = build_output(lowering, address);
     lowering->depth--;
+    lowering->scene->pictures.user_node = reader;
     lowering->nodes_built -= ow_lowering_postponed(lowering);
     if (ow_lowering_postponed(lowering)) return FAILED;
     ow_lowering_remember(lowering, address, &operand, sizeof operand);

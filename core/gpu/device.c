@@ -31,7 +31,7 @@ static bool start(OwDevice *device, const OwDeviceOptions *options, GError **err
     if (!gladLoadGLContext(gl, load) || !gl->VERSION_3_3)
         return ow_fail(error, "the current context does not offer OpenGL 3.3");
     device->renderer = g_strdup((const char *)gl->GetString(GL_RENDERER));
-    device->caps_loops = g_str_has_prefix(device->renderer, "llvmpipe");
+    device->is_llvmpipe = g_str_has_prefix(device->renderer, "llvmpipe");
     device->prefers_compute = options->stage == OW_STAGE_COMPUTE;
     for (size_t i = 0; options->stage == OW_STAGE_AUTOMATIC && i < G_N_ELEMENTS(COMPUTE_CARDS); i++)
         device->prefers_compute |= g_str_has_prefix(device->renderer, COMPUTE_CARDS[i]);
@@ -82,6 +82,10 @@ const char *ow_device_error(const OwDevice *device) {
 
 const char *ow_device_renderer(const OwDevice *device) {
     return device->renderer ? device->renderer : "";
+}
+
+bool ow_gpu_is_software(const OwDevice *device) {
+    return device->is_llvmpipe;
 }
 
 void ow_device_finish(OwDevice *device) {

@@ -12,6 +12,8 @@ typedef struct {
 void ow_gpu_enter(OwDevice *device);
 bool ow_gpu_leave(OwDevice *device, GError **error);
 
+bool ow_gpu_is_software(const OwDevice *device);
+
 typedef struct {
     unsigned name; // 0 when there is none
     int width, height;

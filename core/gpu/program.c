@@ -60,7 +60,7 @@ static char *stage_prelude(const OwShader *shader, bool is_compute, OwStorage st
 
 // The check counts the pixels that were drawn, so it cannot serve a shader that discards, or run inside a host's query.
 static bool checks_loops(const OwDevice *device, const OwShader *shader) {
-    return device->caps_loops && device->context && shader->looping_node && !shader->needs_fragment_stage;
+    return device->is_llvmpipe && device->context && shader->looping_node && !shader->needs_fragment_stage;
 }
 
 static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStorage storage, bool is_compute,

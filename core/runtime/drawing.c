@@ -22,6 +22,8 @@ bool ow_effect_attach(OwEffect *effect, OwDevice *device) {
     if (effect->device && effect->device != device)
         return ow_error(effect->errors, NOWHERE, "the effect is already attached to another device");
     effect->device = device;
+    // Until now the plan was for a software renderer.
+    effect->is_stale |= effect->build.plan && effect->build.plan->options.is_for_gpu == ow_gpu_is_software(device);
     return ow_effect_refresh(effect) && ow_effect_attach_build(effect, &effect->build);
 }
 

@@ -51,8 +51,12 @@ static bool rebuild(OwEffect *effect, const OwSource *source) {
                         : options->format == OW_FORMAT_RGBA16 ? OW_STORE_16
                                                               : OW_STORE_8;
     if (scene)
-        build.plan = ow_plan_build(build.arena, scene, ow_library_shared(source->library),
-                                   (OwPlanOptions){options->no_optimize, options->editable, storage});
+        build.plan =
+            ow_plan_build(build.arena, scene, ow_library_shared(source->library),
+                          (OwPlanOptions){.no_optimize = options->no_optimize,
+                                          .editable = options->editable,
+                                          .storage = storage,
+                                          .is_for_gpu = effect->device && !ow_gpu_is_software(effect->device)});
     bool ok = scene && ow_effect_attach_build(effect, &build);
     free_build(effect, ok ? &effect->build : &build);
     if (!ok) return false;

@@ -39,8 +39,8 @@ struct OwPlayer {
 };
 
 static bool report(OwErrors *errors, const OwPicture *picture, const GError *error) {
-    if (!picture->node) return ow_error(errors, (OwPlace){0}, "%s", error->message);
-    return ow_error(errors, picture->node->place, "node \"%s\": %s", picture->node->name, error->message);
+    if (!picture->user_node) return ow_error(errors, (OwPlace){0}, "%s", error->message);
+    return ow_error(errors, picture->user_node->place, "node \"%s\": %s", picture->user_node->name, error->message);
 }
 
 static bool prepare_source(OwPlayer *player, const OwPicture *picture, OwAssets *assets, GError **error) {

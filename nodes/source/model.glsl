@@ -25,7 +25,7 @@
     "ambient": { "type": "float", "default": 0.5, "min": 0, "max": 1, "doc": "The brightness of the shadow side" },
     "channel": { "type": "enum", "choices": ["color", "normal", "depth"], "default": "color",
                  "doc": "`normal` is x right, y up, z to the viewer; `depth` is grey, 0.5 at the pivot and brighter nearer. All have the same alpha" },
-    "palette_colors": { "type": "int", "default": 32, "min": 1, "max": 256, "doc": "The most colours in the model's own palette" },
+    "palette_colors": { "type": "int", "default": 32, "min": 1, "max": 256, "fixed": true, "doc": "The most colours in the model's own palette" },
 
     "hide":     { "type": "text", "default": "", "doc": "Meshes to leave out, of the fit too, as names or patterns" },
     "overlays": { "type": "text", "default": "", "doc": "Meshes that are baked apart from the body, lowest first. They are fitted, but drawn only as a `layer`" },
