@@ -44,9 +44,21 @@ file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS core/app/*.c)
 add_executable(orbweave ${program_sources})
 target_link_libraries(orbweave PRIVATE orbweave_core)
 
+set_target_properties(orbweave PROPERTIES EXPORT_NAME program)
+add_executable(orbweave::program ALIAS orbweave)
+
 include(cmake/library.cmake)
+include(cmake/assets.cmake)
+set(ORBWEAVE_GRAPHS_DIR ${PROJECT_SOURCE_DIR}/graphs CACHE INTERNAL "The shipped graphs")
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/install.cmake)
+else()
+    # Inside another project, only what that one uses is built.
+    set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(ORBWEAVE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(examples/game)
 endif()

@@ -10,3 +10,4 @@ foreach(source IN LISTS unit_tests)
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(library)

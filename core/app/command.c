@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const OwOption HELP = {.name = "help", .letter = 'h'};
+static const OwOption HELP = {.name = "help", .letter = 'h', .doc = "Explain this command"};
 
 static GQuark usage_domain(void) {
     return g_quark_from_static_string("orbweave-usage");
@@ -22,7 +22,7 @@ bool ow_is_usage_error(const GError *error) {
     return error->domain == usage_domain();
 }
 
-static GPtrArray *options_of(const OwCommand *command) {
+GPtrArray *ow_command_options(const OwCommand *command) {
     GPtrArray *options = g_ptr_array_new();
     g_ptr_array_add(options, (void *)&HELP);
     for (int list = 0; list < OW_OPTION_LISTS; list++)
@@ -86,7 +86,7 @@ static bool check_complete(const OwArguments *arguments, const GPtrArray *option
 bool ow_arguments_parse(OwArguments *arguments, const OwCommand *command, char **words, GError **error) {
     *arguments = (OwArguments){command, g_ptr_array_new(),
                                g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
-    g_autoptr(GPtrArray) options = options_of(command);
+    g_autoptr(GPtrArray) options = ow_command_options(command);
     for (bool only_operands = false; *words;) {
         int taken = 1;
         if (only_operands || words[0][0] != '-' || !words[0][1]) {

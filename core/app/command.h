@@ -43,6 +43,13 @@ extern const OwCommand ow_bench_command;
 extern const OwCommand ow_nodes_command;
 extern const OwCommand ow_inspect_command;
 extern const OwCommand ow_diff_command;
+extern const OwCommand ow_completion_command;
+extern const OwCommand ow_manual_command;
+// All of them, ending with NULL.
+extern const OwCommand *const ow_commands[];
+
+// Every OwOption of a command, --help first. The caller frees the array.
+GPtrArray *ow_command_options(const OwCommand *command);
 
 // Reads the words that follow the command's name, up to a NULL. With --help among them, nothing else is required.
 bool ow_arguments_parse(OwArguments *arguments, const OwCommand *command, char **words, GError **error);

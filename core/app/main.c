@@ -8,7 +8,7 @@
 enum { STATUS_DONE, STATUS_FAILED, STATUS_BAD_USAGE };
 
 // clang-format off
-static const OwCommand *const COMMANDS[] = {
+const OwCommand *const ow_commands[] = {
     &ow_render_command,
     &ow_bake_command,
     &ow_check_command,
@@ -17,6 +17,8 @@ static const OwCommand *const COMMANDS[] = {
     &ow_diff_command,
     &ow_nodes_command,
     &ow_inspect_command,
+    &ow_completion_command,
+    &ow_manual_command,
     NULL,
 };
 // clang-format on
@@ -32,7 +34,7 @@ static void print_examples(const char *examples) {
 static void print_overview(void) {
     printf("Orbweave draws effects that are written as JSON node graphs.\n\n"
            "Usage: orbweave COMMAND [ARGUMENTS]\n\nCommands:\n");
-    for (const OwCommand *const *command = COMMANDS; *command; command++)
+    for (const OwCommand *const *command = ow_commands; *command; command++)
         printf("  %-15s%s\n", (*command)->name, (*command)->summary);
     print_examples("orbweave preview graphs/orb.json\n"
                    "orbweave render graphs/orb.json -o orb.gif --set fill=0.4\n"
@@ -59,7 +61,7 @@ static void print_help(const OwCommand *command) {
 
 static const OwCommand *find_command(const char *name, GError **error) {
     OwSpelling spelling = {.typed = name};
-    for (const OwCommand *const *command = COMMANDS; *command; command++) {
+    for (const OwCommand *const *command = ow_commands; *command; command++) {
         if (g_str_equal(name, (*command)->name)) return *command;
         ow_spelling_offer(&spelling, (*command)->name);
     }

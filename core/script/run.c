@@ -3,6 +3,7 @@
 
 #include "base/cpu_time.h"
 #include "base/limits.h"
+#include "base/plain_locale.h"
 #include "script/heap.h"
 
 enum { INSTRUCTIONS_BETWEEN_CHECKS = 64, SHORT_RUN_MICROSECONDS = 5000, CHECK_MICROSECONDS = 1000 };
@@ -58,7 +59,9 @@ bool ow_run(lua_State *L, OwRun *run, lua_CFunction body, void *data) {
     lua_pushcfunction(L, ow_report_handler);
     lua_pushcfunction(L, body);
     lua_pushlightuserdata(L, data);
+    void *locale = ow_plain_locale_enter();
     int status = lua_pcall(L, 1, 0, 1);
+    ow_plain_locale_leave(locale);
     if (status == LUA_ERRMEM) run->stop = OW_STOP_MEMORY;
     return status == LUA_OK;
 }

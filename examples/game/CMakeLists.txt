@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.21)
+project(game C)
+
+set(ORBWEAVE_GIT "" CACHE STRING "A git URL to fetch Orbweave from; empty uses the installed one")
+if(ORBWEAVE_GIT)
+    include(FetchContent)
+    FetchContent_Declare(orbweave GIT_REPOSITORY ${ORBWEAVE_GIT} GIT_TAG main)
+    FetchContent_MakeAvailable(orbweave)
+elseif(NOT TARGET orbweave::orbweave)
+    find_package(orbweave 0.1 REQUIRED)
+endif()
+find_package(SDL2 REQUIRED)
+find_package(OpenGL REQUIRED)
+
+add_executable(game game.c)
+target_link_libraries(game PRIVATE orbweave::orbweave SDL2::SDL2 OpenGL::GL m)
+target_compile_definitions(game PRIVATE GRAPHS="${ORBWEAVE_GRAPHS_DIR}")
