@@ -177,12 +177,15 @@ static void write_span(Writer *writer, OwSpan span) {
 
 // GLSL 3.30 wants a global's first value to be constant, and each call must start afresh; so node() assigns them.
 static void write_variables(Writer *writer, const OwItem *item, bool assignments) {
-    const OwToken *written = item->span.begin;
+    const OwToken *written = item->span.begin, *name = written;
     for (const OwToken *token = item->span.begin; token < item->span.end; token = ow_past_brackets(token)) {
-        if (!ow_token_is(token, "=") || token[-1].kind != OW_TOKEN_NAME) continue;
+        if (token->kind == OW_TOKEN_NAME) name = token;
+        if (ow_token_is(token, "[") && ow_token_is(token + 1, "]")) break; // only its first value gives it a size
+        if (!ow_token_is(token, "=")) continue;
         const OwToken *end = ow_expression_end(token);
         if (assignments) g_string_append(writer->out, "\n   ");
-        write_span(writer, assignments ? (OwSpan){token - 1, end} : (OwSpan){written, token});
+        if (assignments) write_span(writer, (OwSpan){name, name + 1});
+        write_span(writer, assignments ? (OwSpan){token, end} : (OwSpan){written, token});
         if (assignments) g_string_append_c(writer->out, ';');
         written = token = end;
     }

@@ -87,6 +87,10 @@ OwSpan ow_tokens_join(OwArena *arena, const OwSpan *spans, int count) {
     return (OwSpan){tokens + 1, next};
 }
 
+OwSpan ow_tokens_finish(OwArena *arena, OwTokenList list) {
+    return ow_tokens_join(arena, &(OwSpan){list.items, list.count ? list.items + list.count : NULL}, list.count > 0);
+}
+
 bool ow_token_is_any(const OwToken *token, const char *words) {
     size_t length = strlen(token->text);
     for (const char *at = words; length && (at = strstr(at, token->text)); at++)

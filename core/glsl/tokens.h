@@ -31,6 +31,8 @@ typedef OW_LIST(OwToken) OwTokenList;
 
 // Copies of the spans, end to end. Each starts a line, and may be empty.
 OwSpan ow_tokens_join(OwArena *arena, const OwSpan *spans, int count);
+// A copy with END tokens round it.
+OwSpan ow_tokens_finish(OwArena *arena, OwTokenList list);
 // Comments are dropped. Any other byte becomes a symbol, for the driver to object to.
 OwSpan ow_tokenize(OwArena *arena, const OwText *text, size_t start, size_t end);
 

@@ -89,6 +89,7 @@ static bool is_swizzle(const OwToken *token) {
 // `suffix` keeps the names that a stage declares apart from the other stage's.
 static const char *name_for(const Linker *linker, const OwOutline *own, const char *suffix, const OwToken *token) {
     const char *name = token->text;
+    if (g_str_has_prefix(name, OW_IMPORT_BUILTIN)) return name + strlen(OW_IMPORT_BUILTIN);
     if (is_swizzle(token) || g_str_has_prefix(name, PREFIX) || ow_token_is(token - 1, "#")) return name;
     if (suffix && declares(own, name)) return ow_arena_printf(linker->arena, "%s%s", name, suffix);
     if (!suffix && g_hash_table_contains(linker->outputs, name)) return "host_gl_FragColor";
@@ -122,6 +123,7 @@ static void forget_hidden_images(Linker *linker, OwSpan code) {
 }
 
 static OwSpan rename_stage(Linker *linker, OwSpan code, const char *suffix, bool reads_images) {
+    code = ow_import_keep_builtins(linker->arena, code, suffix ? "vertex" : "fragment", linker->host_calls);
     OwOutline own = {0};
     ow_outline_add(linker->arena, &own, code);
     forget_hidden_images(linker, code);
@@ -135,7 +137,7 @@ static OwSpan rename_stage(Linker *linker, OwSpan code, const char *suffix, bool
             OW_PUSH(linker->arena, out,
                     (OwToken){OW_TOKEN_SYMBOL, i ? ")" : "(", token->place, 0, false, token->in_directive});
     }
-    return ow_tokens_join(linker->arena, &(OwSpan){out.items, out.items + out.count}, 1);
+    return ow_tokens_finish(linker->arena, out);
 }
 
 // One of the three functions that images.glsl rests on, for one image or (-1) for any that is passed around.

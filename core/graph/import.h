@@ -34,5 +34,10 @@ const OwToken *ow_import_find(OwSpan code, const char *name);
 // Uniforms and varyings that `provided` holds are left out.
 OwSpan ow_import_tidy(OwArena *arena, OwSpan code, GHashTable *provided);
 
+// Where code defines a function that GLSL has too, adds the forms that it lacks, and puts its name in `overloaded`.
+// They call the built-in as OW_IMPORT_BUILTIN NAME.
+OwSpan ow_import_keep_builtins(OwArena *arena, OwSpan code, const char *stage, GHashTable *overloaded);
+#define OW_IMPORT_BUILTIN "host_builtin_"
+
 const OwNodeType *ow_shadertoy_read(OwLibrary *library, OwSpan tokens, const char *name);
 const OwNodeType *ow_isf_read(OwLibrary *library, const OwText *text, const char *name);

@@ -76,5 +76,5 @@ OwSpan ow_import_tidy(OwArena *arena, OwSpan code, GHashTable *provided) {
         bool is_provided = first != begin && item->name && g_hash_table_contains(provided, item->name->text);
         if (!is_provided && !ow_token_is(begin, "precision")) copy_with_zeros(&tidier, item, first);
     }
-    return ow_tokens_join(arena, &(OwSpan){tidier.out.items, tidier.out.items + tidier.out.count}, 1);
+    return ow_tokens_finish(arena, tidier.out);
 }

@@ -118,10 +118,26 @@ static const char *find_vertex_file(OwLibrary *library, const char *path) {
     return NULL;
 }
 
+static bool needs_no_varyings(OwLibrary *library, OwSpan fragment) {
+    Varyings varyings = find_varyings(library->arena, fragment, "varying in");
+    g_autoptr(GHashTable) unset = g_hash_table_new(g_str_hash, g_str_equal);
+    OW_EACH (i, varyings) g_hash_table_add(unset, (void *)varyings.items[i].name);
+    int depth = 0;
+    OW_TOKEN_EACH(token, fragment) {
+        depth += ow_token_is(token, "{") - ow_token_is(token, "}");
+        if (depth <= 0 || !ow_token_is_free_name(token) || !g_hash_table_remove(unset, token->text)) continue;
+        if (!ow_token_is_declared(token))
+            return ow_error(library->errors, token->place,
+                            "\"%s\" comes from a vertex shader, but there is no .vs of the same name beside this file",
+                            token->text);
+    }
+    return true;
+}
+
 static bool add_vertex_stage(Builder *builder, const OwText *fragment_text, OwSpan fragment) {
     OwLibrary *library = builder->library;
     const char *path = find_vertex_file(library, fragment_text->path);
-    if (!path) return true;
+    if (!path) return needs_no_varyings(library, fragment);
     g_autoptr(GError) error = NULL;
     const OwText *text = ow_text_read(library->arena, path, library->watch, &error);
     if (!text) return ow_error(library->errors, (OwPlace){fragment_text, 0}, "%s", error->message);

@@ -22,10 +22,11 @@ static const struct {
     {"audioFFT", OW_ISF_AUDIO, OW_INPUT_IMAGE, 1, {0}},
 };
 
-// Editors write null for a key that is not set.
+// Editors write null for a key that is not set, and even the official files have keys in lower case.
 static const OwJson *member(const OwJson *object, const char *key) {
-    const OwJson *found = ow_json_get(object, key);
-    return found && found->kind != OW_JSON_NULL ? found : NULL;
+    OW_JSON_EACH (item, object)
+        if (item->key && item->kind != OW_JSON_NULL && !g_ascii_strcasecmp(item->key, key)) return item;
+    return NULL;
 }
 
 static const char *text_of(const OwJson *object, const char *key) {

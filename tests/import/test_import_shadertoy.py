@@ -90,3 +90,14 @@ def test_a_still_shader_is_not_animated(graph_of):
 def test_an_error_points_into_the_file(graph_of, tmp_path):
     graph = graph_of("a.glsl", main_image("float a;\n  O = texture(iChannel0, missing);"))
     assert "a.glsl:4:26: `missing' undeclared" in run("render", graph, "-o", tmp_path / "a.png", status=1).stderr
+
+
+def test_global_arrays_have_their_first_values(graph_of, shows):
+    before = "float[] fixed = float[](0.2, 0.4); float moving[2] = float[](iTime, 1.0);"
+    shows(graph_of("a.glsl", main_image("O = vec4(fixed[1], moving[0], 0, 1);", before)), [0.4, 0.3, 0, 1], "--time", 0.3)
+
+
+def test_a_cube_map_read_takes_a_panorama(graph_of, shows):
+    code = main_image("O = texture(iChannel0, vec3(1, 1, 0));")
+    graph = graph_of("a.glsl", code, {"uv": {"type": "uv"}}, iChannel0="@uv")
+    shows(graph, [0.75, 0.25, 0, 1], "--node", "shader")
