@@ -9,7 +9,7 @@ add_custom_command(
     VERBATIM)
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     nodes/*.glsl nodes/*.json shaders/*.glsl scripts/library/*.lua)
+     nodes/*.glsl nodes/*.json shaders/*.glsl scripts/library/*.lua templates/*)
 # Written only when the list changes, so that a file that is gone leaves the table too.
 file(CONFIGURE OUTPUT ${generated}/embedded.list CONTENT "${embedded_files}")
 add_custom_command(

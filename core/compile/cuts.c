@@ -9,6 +9,8 @@ static const OwCost EXACT_CAP = {1200, 20000}, RESAMPLING_CAP = {5000, 60000};
 // One more pass: a software renderer pays for the texels, and a GPU, whose arithmetic is cheap, for the wait.
 static const double SOFTWARE_PASS_WORK = 90, GPU_PASS_WORK = 800;
 static const double FURTHEST_EXACT_SHIFT = 256;
+// Below this an exported picture stays code, which is sharp at any size.
+static const double LEAST_BAKED_WORK = 400;
 
 bool ow_read_is_shift(const OwRead *read) {
     const OwValue *du = read->position.du, *dv = read->position.dv;
@@ -239,6 +241,10 @@ static double share_covered(const OwPicture *picture) {
 static OwPassKind reason_to_cut(const OwPlan *plan, const OwPicture *picture, const Demand *demands) {
     const Demand *demand = &demands[picture->id];
     const OwLoad *load = &ow_planned(plan, picture)->load[OW_ON_GRID];
+    if (plan->options.is_exported) {
+        bool is_baked = picture->rate == OW_RATE_CONSTANT && demand->reader_rate != OW_RATE_CONSTANT;
+        return plan->options.bakes && is_baked && load->cost.work > LEAST_BAKED_WORK ? OW_PASS_STATIC : OW_PASS_NONE;
+    }
     double reads = demand->shifted_reads + demand->is_read_here + demand->is_remembered;
     if (!plan->options.no_optimize) {
         // A software renderer runs both sides of every branch, so only a smaller pass saves the work outside.
@@ -259,14 +265,15 @@ static OwPassKind reason_to_cut(const OwPlan *plan, const OwPicture *picture, co
 }
 
 static void cut_exactly(OwPlan *plan) {
+    OwCost cap = plan->options.is_exported ? (OwCost){RESAMPLING_CAP.size * 2, RESAMPLING_CAP.work * 2} : EXACT_CAP;
     find_wanted(plan);
     const Demand *demands = find_demand(plan);
     OW_EACH (i, plan->pictures) {
         const OwPicture *picture = plan->pictures.items[i];
         if (ow_plan_computes(plan, picture, OW_OFF_GRID)) measure(plan, picture, OW_OFF_GRID);
         if (!ow_plan_computes(plan, picture, OW_ON_GRID)) continue;
-        while (fullness(measure(plan, picture, OW_ON_GRID), (OwCost){1, 1}, EXACT_CAP) > 1) {
-            const OwPicture *source = costliest_source(plan, picture, OW_ON_GRID, OW_ON_GRID, EXACT_CAP);
+        while (fullness(measure(plan, picture, OW_ON_GRID), (OwCost){1, 1}, cap) > 1) {
+            const OwPicture *source = costliest_source(plan, picture, OW_ON_GRID, OW_ON_GRID, cap);
             if (!source) break;
             const OwLoad *load = &ow_planned(plan, source)->load[OW_ON_GRID];
             if (load->cost.work < 2 * PASS_READ.work && load->cost.size < 8 * PASS_READ.size && load->sampler_count < 2)

@@ -193,7 +193,10 @@ static void write_entry(OwEmitter *emitter, const OwPass *pass) {
             ow_value_swizzle(values, ow_value_binary(values, ow_value_float(values, 1), "/", pass->resolution), "xyxy");
         const OwValue *steps =
             ow_value_binary(values, pixel, "*", ow_value_constant(values, OW_SCALAR_FLOAT, 4, (double[]){1, 0, 0, 1}));
-        head = ow_arena_printf(emitter->arena, "%s    vec4 uv_steps = %s;\n", head, ow_emit_value(emitter, steps));
+        bool is_measured = plan->options.is_exported && pass->kind == OW_PASS_OUTPUT;
+        emitter->shader.uses_derivatives |= is_measured;
+        head = ow_arena_printf(emitter->arena, "%s    vec4 uv_steps = %s;\n", head,
+                               is_measured ? "vec4(dFdx(uv), dFdy(uv))" : ow_emit_value(emitter, steps));
     }
     bool is_filtered = !ow_pass_is_exact(pass->kind) && pass->kind != OW_PASS_OUTPUT;
     write_function(emitter, head, pass->root, pass->mode, is_fetched,

@@ -91,7 +91,7 @@ const char *ow_emit_palette_color(OwEmitter *emitter, const OwPalette *palette, 
 static void write_comparisons(OwEmitter *emitter, const OwPalette *palette, GString *body) {
     const char *nearer = ow_emit_shared(emitter, "nearer_color");
     g_string_append_printf(body, "    ivec2 best = %s();\n", ow_emit_shared(emitter, "no_color_yet"));
-    if (palette && emitter->plan->options.no_optimize) {
+    if (palette && (emitter->plan->options.no_optimize || palette->count > LONGEST_UNSEARCHED_PALETTE)) {
         g_string_append_printf(body, "    for (int i = 0; i < %d; i++) best = %s(best, color, %s(i).rgb);\n",
                                palette->count, nearer, ow_emit_palette(emitter, palette, "palette"));
     } else {
@@ -103,8 +103,9 @@ static void write_comparisons(OwEmitter *emitter, const OwPalette *palette, GStr
 }
 
 const char *ow_emit_nearest(OwEmitter *emitter, const OwPalette *palette, const char *wanted) {
+    bool is_long = palette && palette->count > LONGEST_UNSEARCHED_PALETTE;
     g_autoptr(GString) body = g_string_new("");
-    if (palette && palette->count > LONGEST_UNSEARCHED_PALETTE && !emitter->plan->options.no_optimize) {
+    if (is_long && !emitter->plan->options.no_optimize && !emitter->plan->options.is_exported) {
         const char *table = ow_emit_sampler(emitter, (OwSampler){.palette = palette, .is_search = true}, wanted);
         g_string_printf(body, "    return %s(%s, color);\n", ow_emit_shared(emitter, "search_palette"), table);
     } else {

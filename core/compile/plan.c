@@ -87,6 +87,6 @@ OwPlan *ow_plan_build(OwArena *arena, OwScene *scene, const OwOutline *shared, O
     ow_plan_choose_storage(plan);
     ow_plan_find_mips(plan);
     OW_EACH (i, plan->passes) plan->passes.items[i]->shader = ow_shader_emit(plan, plan->passes.items[i], shared);
-    find_lifetimes(plan);
+    if (!options.is_exported) find_lifetimes(plan);
     return plan;
 }

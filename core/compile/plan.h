@@ -73,7 +73,8 @@ struct OwPass {
     bool is_premultiplied;
     bool covers_unit_square; // and no more; otherwise it covers what its readers want, frame by frame
     OwWrap wrap;
-    bool is_transient; // its texture is free again after its last reader
+    const double *least_cover; // left, top, right and bottom of what it covers in every frame; NULL for nothing
+    bool is_transient;         // its texture is free again after its last reader
     int last_reader;
     OwValue *placement; // uv * xy + zw is its texture coordinate, or its texel if ow_pass_reads_texels
     OwCost cost;
@@ -108,6 +109,9 @@ typedef struct {
     OwStorage storage; // of the output
     bool is_for_gpu;   // rather than for a software renderer
 
+    // For an engine, which draws the output at any size: as few passes as possible, and each keeps its texture.
+    bool is_exported;
+    bool bakes; // an export gives costly constant pictures a pass
 } OwPlanOptions;
 
 typedef struct {

@@ -93,8 +93,8 @@ void ow_plan_find_mips(OwPlan *plan) {
     for (int i = plan->pictures.count - 1; i >= 0; i--) {
         const OwPicture *picture = plan->pictures.items[i];
         if (picture->kind == OW_PICTURE_TEXTURE && picture->filter == OW_FILTER_SMOOTH)
-            ow_planned(plan, picture)->needs_mips =
-                plan->options.no_optimize || is_ever_shrunk(picture->texture, steps[picture->id]);
+            ow_planned(plan, picture)->needs_mips = plan->options.no_optimize || plan->options.is_exported ||
+                                                    is_ever_shrunk(picture->texture, steps[picture->id]);
         if (ow_planned(plan, picture)->cut == OW_PASS_RASTER) continue;
         OW_EACH (k, picture->reads)
             widen(&steps[picture->reads.items[k].source->id],

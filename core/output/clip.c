@@ -93,7 +93,9 @@ static bool read_into(const Pipeline *pipeline, Slot *slot, GError **error) {
 
 static bool encode(const Pipeline *pipeline, Slot *slot, GError **error) {
     lay_over_background(pipeline->recording.clip, slot->frame);
-    OwEncoding encoding = {pipeline->recording.clip->compression, pipeline->threads_per_frame, &slot->scratch};
+    OwEncoding encoding = {.compression = pipeline->recording.clip->compression,
+                           .threads = pipeline->threads_per_frame,
+                           .scratch = &slot->scratch};
     g_string_truncate(slot->encoded, 0);
     return !pipeline->writer->encode ||
            pipeline->writer->encode(&pipeline->recording, slot->frame, &encoding, slot->encoded, error);

@@ -20,6 +20,7 @@ typedef struct {
     OwCompression compression;
     int threads;        // for this one picture; the bytes are the same for any number
     OwScratch *scratch; // optional
+    bool is_data;       // an EXR keeps the numbers as they are
 } OwEncoding;
 
 // Appends `count` parts to `out` in order. Up to `threads` threads make them, each with its own scratch.

@@ -9,6 +9,7 @@ enum { FAST_LEVEL = 1, SMALL_LEVEL = 9 };
 typedef struct {
     const OwImage *image;
     int level;
+    bool is_data;
     size_t *block_sizes;
 } Blocks;
 
@@ -62,9 +63,14 @@ static float to_linear(float encoded) {
 }
 
 // A row holds its channels one after another, in alphabetical order.
-static void pack_row(const OwImage *image, int y, float *floats, uint32_t *row) {
+static void pack_row(const Blocks *blocks, int y, float *floats, uint32_t *row) {
+    const OwImage *image = blocks->image;
     size_t width = (size_t)image->width;
     ow_pixels_load(image->type, ow_image_pixel(image, width * (size_t)y), width, floats);
+    if (blocks->is_data) {
+        for (size_t i = 0; i < 4 * width; i++) row[(3 - i % 4) * width + i / 4] = GUINT32_TO_LE(bits_of(floats[i]));
+        return;
+    }
     for (size_t x = 0; x < width; x++) {
         float alpha = ow_saturate(floats[4 * x + 3]);
         row[x] = GUINT32_TO_LE(bits_of(alpha));
@@ -90,8 +96,7 @@ static void encode_block(void *context, int block, OwScratch *scratch, GString *
     size_t row_samples = 4 * (size_t)blocks->image->width, size = row_samples * sizeof(float) * (size_t)rows;
     uint32_t *samples = ow_scratch_reserve(scratch, 2 * size);
     uint8_t *plain = (uint8_t *)samples, *steps = plain + size;
-    for (int i = 0; i < rows; i++)
-        pack_row(blocks->image, first + i, (float *)steps, samples + row_samples * (size_t)i);
+    for (int i = 0; i < rows; i++) pack_row(blocks, first + i, (float *)steps, samples + row_samples * (size_t)i);
     prepare_for_zip(plain, size, steps);
 
     ow_put_little_endian(out, (uint64_t)first, 8); // its upper half is room for the size
@@ -105,7 +110,8 @@ static void encode_block(void *context, int block, OwScratch *scratch, GString *
 void ow_exr_encode(const OwImage *image, const OwEncoding *encoding, GString *out) {
     int count = (image->height + ZIP_BLOCK_ROWS - 1) / ZIP_BLOCK_ROWS;
     g_autofree size_t *sizes = g_new0(size_t, count);
-    Blocks blocks = {image, encoding->compression == OW_COMPRESS_SMALL ? SMALL_LEVEL : FAST_LEVEL, sizes};
+    Blocks blocks = {image, encoding->compression == OW_COMPRESS_SMALL ? SMALL_LEVEL : FAST_LEVEL, encoding->is_data,
+                     sizes};
     size_t start = out->len;
     put_header(out, image);
     size_t table = out->len;

@@ -128,6 +128,10 @@ void ow_player_free(OwPlayer *player) {
     ow_arena_free(player->arena);
 }
 
+OwGpuTexture *ow_player_texture(OwPlayer *player, const OwPass *pass) {
+    return player->passes[pass->index].texture;
+}
+
 void ow_player_forget(OwPlayer *player) {
     player->regions->is_started = false;
 }

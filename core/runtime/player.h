@@ -10,5 +10,7 @@ OwPlayer *ow_player_new(OwDevice *device, const OwPlan *plan, OwAssets *assets, 
 void ow_player_free(OwPlayer *player);
 // `output` must keep what the last call drew in it.
 bool ow_player_draw(OwPlayer *player, double time, OwGpuTexture *output, OwErrors *errors);
+// What a pass that is not transient last drew. It has no name if no frame has needed it.
+OwGpuTexture *ow_player_texture(OwPlayer *player, const OwPass *pass);
 // Makes the next draw redraw everything.
 void ow_player_forget(OwPlayer *player);

@@ -92,6 +92,8 @@ static bool layouts_equal(const OwLayout *a, const OwLayout *b) {
 // Returns the box that the pass covers.
 static OwBox place_pass(OwRegions *regions, const OwPass *pass, OwBox wanted) {
     OwPassRegion *region = &regions->passes[pass->index];
+    const double *least = pass->least_cover;
+    if (least) wanted = ow_box_union(wanted, (OwBox){{least[0], least[1]}, {least[2], least[3]}});
     OwLayout layout = layout_for(regions->plan, pass, wanted);
     if (!layouts_equal(&layout, &region->layout)) *region = (OwPassRegion){layout, OW_BOX_ALL};
     OwBox covered;

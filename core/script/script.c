@@ -268,6 +268,10 @@ bool ow_expression_evaluate(OwExpression *expression, const OwLuaFrame *frame, O
     return done;
 }
 
+bool ow_expression_refuse(const OwExpression *expression, const char *reason, OwErrors *errors) {
+    return ow_error(errors, expression->place, "%s: %s", expression->subject, reason);
+}
+
 bool ow_script_has_update(const OwScript *script) {
     return script->has_update;
 }

@@ -42,6 +42,8 @@ OwExpression *ow_expression_compile(OwScript *script, const char *code, OwPlace 
 // The result is 1 to 4 finite numbers; a colour string gives 4. `reads` may be NULL. Allocates nothing.
 bool ow_expression_evaluate(OwExpression *expression, const OwLuaFrame *frame, OwLuaValue *result, OwLuaReads *reads,
                             OwErrors *errors);
+// Reports a fault at the expression's place, and returns false.
+bool ow_expression_refuse(const OwExpression *expression, const char *reason, OwErrors *errors);
 
 // Whether the script defines `update(dt)`. What that changes lasts, and `params.x = v` there overrides the param.
 bool ow_script_has_update(const OwScript *script);
