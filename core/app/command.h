@@ -39,6 +39,7 @@ extern const OwCommand ow_render_command;
 extern const OwCommand ow_bake_command;
 extern const OwCommand ow_check_command;
 extern const OwCommand ow_explain_command;
+extern const OwCommand ow_export_command;
 extern const OwCommand ow_bench_command;
 extern const OwCommand ow_nodes_command;
 extern const OwCommand ow_inspect_command;

@@ -13,6 +13,7 @@ const OwCommand *const ow_commands[] = {
     &ow_bake_command,
     &ow_check_command,
     &ow_explain_command,
+    &ow_export_command,
     &ow_bench_command,
     &ow_diff_command,
     &ow_nodes_command,
