@@ -5,11 +5,14 @@ set(data_folder ${CMAKE_INSTALL_DATADIR}/orbweave)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/orbweave)
 
 install(TARGETS orbweave orbweave_shared orbweave_static EXPORT orbweave-targets)
+if(ORBWEAVE_PREVIEW)
+    install(TARGETS orbweave-preview)
+endif()
 install(FILES core/include/orbweave.h TYPE INCLUDE)
 # Graphs find their scripts and the schema by relative paths, so the layout is the checkout's.
 install(DIRECTORY graphs scripts docs examples DESTINATION ${data_folder})
 install(PROGRAMS packaging/render-array.sh DESTINATION ${data_folder})
-install(FILES orbweave.schema.json DESTINATION ${data_folder} OPTIONAL)
+install(FILES orbweave.schema.json DESTINATION ${data_folder})
 
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 file(RELATIVE_PATH data_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_DATADIR}/orbweave)

@@ -84,7 +84,7 @@ static bool check_complete(const OwArguments *arguments, const GPtrArray *option
 }
 
 bool ow_arguments_parse(OwArguments *arguments, const OwCommand *command, char **words, GError **error) {
-    *arguments = (OwArguments){command, g_ptr_array_new(),
+    *arguments = (OwArguments){command, words, g_ptr_array_new(),
                                g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
     g_autoptr(GPtrArray) options = ow_command_options(command);
     for (bool only_operands = false; *words;) {

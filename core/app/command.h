@@ -16,6 +16,7 @@ typedef struct OwCommand OwCommand;
 
 typedef struct {
     const OwCommand *command;
+    char **words;        // as they were typed, ending with NULL
     GPtrArray *operands; // of strings
     GHashTable *values;  // for each option given, a GPtrArray of its values that ends with NULL
 } OwArguments;
@@ -44,6 +45,9 @@ extern const OwCommand ow_bench_command;
 extern const OwCommand ow_nodes_command;
 extern const OwCommand ow_inspect_command;
 extern const OwCommand ow_diff_command;
+extern const OwCommand ow_preview_command;
+extern const OwCommand ow_new_command;
+extern const OwCommand ow_schema_command;
 extern const OwCommand ow_completion_command;
 extern const OwCommand ow_manual_command;
 // All of them, ending with NULL.

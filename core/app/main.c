@@ -9,6 +9,8 @@ enum { STATUS_DONE, STATUS_FAILED, STATUS_BAD_USAGE };
 
 // clang-format off
 const OwCommand *const ow_commands[] = {
+    &ow_new_command,
+    &ow_preview_command,
     &ow_render_command,
     &ow_bake_command,
     &ow_check_command,
@@ -17,6 +19,7 @@ const OwCommand *const ow_commands[] = {
     &ow_bench_command,
     &ow_diff_command,
     &ow_nodes_command,
+    &ow_schema_command,
     &ow_inspect_command,
     &ow_completion_command,
     &ow_manual_command,

@@ -93,6 +93,8 @@ static OwOperand lower_output(OwLowering *lowering, OwAddress address) {
     lowering->nodes_built -= ow_lowering_postponed(lowering);
     if (ow_lowering_postponed(lowering)) return FAILED;
     ow_lowering_remember(lowering, address, &operand, sizeof operand);
+    if (!address.scope->parent)
+        OW_PUSH(lowering->arena, lowering->scene->results, (OwNodeResult){address.node, operand.picture});
     return operand;
 }
 
@@ -212,6 +214,10 @@ OwOperand ow_lower_input(OwLowering *lowering, OwScope *scope, const OwNode *nod
     OwOperand operand = ow_lower_given(lowering, scope, given, context, subject);
     if (!ow_operand_ok(operand) || (given->kind == OW_GIVEN_WIRE && !check_operand(lowering, operand, given, subject)))
         return FAILED;
+    bool is_written_by_user = given == &node->given[index] && !scope->graph->type.category;
+    if (is_written_by_user && operand.value && operand.value->rate == OW_RATE_ANIMATED)
+        OW_PUSH(lowering->arena, lowering->scene->animated_inputs,
+                (OwAnimatedInput){scope->node, node, subject.input, operand.value});
     return check_range(lowering, operand.picture ? operand.picture->simplified->color : operand.value, given, subject)
                ? operand
                : FAILED;

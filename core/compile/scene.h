@@ -22,9 +22,25 @@ typedef struct {
     const OwValue *time;
 } OwUpdater;
 
+// What a node of the top graph became.
+typedef struct {
+    const OwNode *node;
+    const OwPicture *picture; // NULL when it is the same for every pixel
+} OwNodeResult;
+
+// An input that changes with time, in a graph that the user wrote.
+typedef struct {
+    const OwNode *subgraph; // that holds the node; NULL in the top graph
+    const OwNode *node;
+    const OwInput *input;
+    const OwValue *value;
+} OwAnimatedInput;
+
 typedef struct {
     OwValues *values;
     OwPictures pictures;
+    OW_LIST(OwNodeResult) results; // a node stands here once for each time and size at which it is read
+    OW_LIST(OwAnimatedInput) animated_inputs;
     OwPicture *output;
     int width, height;
     double fps;

@@ -13,6 +13,8 @@ void ow_gpu_enter(OwDevice *device);
 bool ow_gpu_leave(OwDevice *device, GError **error);
 
 bool ow_gpu_is_software(const OwDevice *device);
+// Textures, framebuffers, buffers, shaders and programs.
+int ow_gpu_count_objects(OwDevice *device);
 
 typedef struct {
     unsigned name; // 0 when there is none

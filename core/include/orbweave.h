@@ -64,6 +64,7 @@ typedef struct {
     bool no_optimize;      // the plainest correct plan, for comparison
     bool fold_params;      // faster for params that never change; the first change of each then recompiles
     bool editable;         // keeps the graph's numbers out of its shaders, so that editing one compiles none
+    bool loose_settings;   // leaves out a setting that suits no param, as after an edit, in place of failing
     const OwEffect *share; // reuses the files that this effect has decoded; any thread may be using it
 } OwEffectOptions;
 

@@ -72,29 +72,40 @@ static bool parse_setting(const OwEffect *effect, OwArena *arena, const OwInput 
     return true;
 }
 
+// Keeps numbers within the param's range, and leaves `given` empty for a text that does not suit it.
+static void parse_loosely(OwArena *arena, const OwInput *input, const char *text, OwGiven *given) {
+    g_autoptr(OwErrors) ignored = ow_errors_new();
+    if (!ow_input_parse(arena, input, text, given, ignored)) *given = (OwGiven){0};
+    for (int i = 0; given->kind == OW_GIVEN_NUMBERS && i < given->count; i++)
+        given->numbers[i] = CLAMP(given->numbers[i], input->min, input->max);
+}
+
 OwParamSetting *ow_params_apply(OwEffect *effect, const OwSource *source, OwArena *arena) {
     const OwInputs *inputs = &source->graph->type.inputs;
     OwParamSetting *params = OW_NEW_ARRAY(arena, OwParamSetting, inputs->count);
-    bool ok = true, is_first_load = !effect->source.graph;
+    bool ok = true, is_loose = effect->options.loose_settings, is_first_load = !effect->source.graph;
     OW_EACH (i, *inputs) {
         const OwSetting *setting = g_hash_table_lookup(effect->settings, inputs->items[i].name);
         OwGiven *given = &params[i].given;
         params[i].is_live = !effect->options.fold_params || (setting && setting->is_live);
         if (setting && setting->bound.name)
             ok &= ow_binding_give(effect, arena, &inputs->items[i], &setting->bound, given);
-        if (setting && setting->text) ok &= parse_setting(effect, arena, &inputs->items[i], setting->text, given);
+        if (setting && setting->text && is_loose) parse_loosely(arena, &inputs->items[i], setting->text, given);
+        if (setting && setting->text && !is_loose)
+            ok &= parse_setting(effect, arena, &inputs->items[i], setting->text, given);
         if (setting && !setting->text && setting->count && ow_input_size(inputs->items[i].type)) {
             *given = (OwGiven){.kind = OW_GIVEN_NUMBERS, .count = setting->count};
             memcpy(given->numbers, setting->numbers, sizeof given->numbers);
         }
         show_given(&source->params[i], &inputs->items[i],
                    given->kind == OW_GIVEN_NOTHING ? &inputs->items[i].fallback : given);
-        if (setting && setting->text && !source->params[i].count) source->params[i].text = setting->text;
+        if (setting && setting->text && given->kind != OW_GIVEN_NOTHING && !source->params[i].count)
+            source->params[i].text = setting->text;
     }
     // A param that an edit has since removed is no error.
     GHashTableIter settings;
     g_hash_table_iter_init(&settings, effect->settings);
-    for (void *name; is_first_load && g_hash_table_iter_next(&settings, &name, NULL);)
+    for (void *name; is_first_load && !is_loose && g_hash_table_iter_next(&settings, &name, NULL);)
         ok &= ow_params_find(effect, source->graph, name) >= 0;
     return ok ? params : NULL;
 }

@@ -34,6 +34,7 @@ struct OwPlayer {
     PassState *passes;
     SourceState *sources; // by picture id
     OW_LIST(Spare *) spares;
+    double *pass_times; // NULL unless they are wanted
     bool has_memories, memories_changed, has_next_memories;
     long memory_frame; // whose previous frame the memories hold; -1 before they start
 };
@@ -136,6 +137,10 @@ void ow_player_forget(OwPlayer *player) {
     player->regions->is_started = false;
 }
 
+void ow_player_time_passes(OwPlayer *player, double *milliseconds) {
+    player->pass_times = milliseconds;
+}
+
 static bool paint(OwPlayer *player, const OwPicture *picture, OwErrors *errors) {
     SourceState *source = &player->sources[picture->id];
     OwCanvas *canvas = &source->canvas, before = *canvas;
@@ -232,7 +237,12 @@ static bool draw_pass(OwPlayer *player, const OwPass *pass, OwErrors *errors) {
                    {layout->origin[0], layout->origin[1]},
                    {layout->resolution[0], layout->resolution[1]}};
     region->stale = OW_BOX_EMPTY;
-    return ow_gpu_draw(player->device, &draw, errors);
+    if (!player->pass_times) return ow_gpu_draw(player->device, &draw, errors);
+    gint64 start = g_get_monotonic_time();
+    bool ok = ow_gpu_draw(player->device, &draw, errors);
+    ow_device_finish(player->device);
+    player->pass_times[pass->index] += (double)(g_get_monotonic_time() - start) / 1000;
+    return ok;
 }
 
 // A pass is due when it is stale and something that is due reads it.

@@ -12,5 +12,7 @@ void ow_player_free(OwPlayer *player);
 bool ow_player_draw(OwPlayer *player, double time, OwGpuTexture *output, OwErrors *errors);
 // What a pass that is not transient last drew. It has no name if no frame has needed it.
 OwGpuTexture *ow_player_texture(OwPlayer *player, const OwPass *pass);
+// Until it is given NULL, draws wait for each pass and add its time to `milliseconds`, by the pass's index.
+void ow_player_time_passes(OwPlayer *player, double *milliseconds);
 // Makes the next draw redraw everything.
 void ow_player_forget(OwPlayer *player);
