@@ -13,8 +13,8 @@ vec4 node(vec2 uv) {
     vec4 color = source(uv);
     vec4 values = color;
     if (channels == channels_luma) values = vec4(luma(color.rgb));
-    // The slack keeps a grey that is exactly at the level on the white side, however luma rounds.
-    vec4 cut = smoothstep(-0.5, 0.5, (values - level + 1e-6) / max(softness, 1e-9));
+    // The slack keeps a grey that is exactly at the level on the white side, however it was rounded.
+    vec4 cut = smoothstep(-0.5, 0.5, (values - level + 2e-4) / max(softness, 1e-9));
     if (channels == channels_alpha) return vec4(color.rgb, cut.a);
     else return vec4(cut.rgb, color.a);
 }

@@ -29,5 +29,5 @@ vec4 node(vec2 uv) {
     vec4 color = source(uv);
     float heat = clamp(1.0 - (ahead - fade) / burn, 0.0, 1.0) * (edge_width > 0.0 ? edge_color.a : 0.0);
     vec4 burning = vec4(mix(color.rgb, edge_color.rgb, heat), color.a);
-    return unpremultiply(mix(premultiply(into(uv)), premultiply(burning), clamp(ahead / fade, 0.0, 1.0)));
+    return mix_colors(into(uv), burning, clamp(ahead / fade, 0.0, 1.0));
 }

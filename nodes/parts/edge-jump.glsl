@@ -14,7 +14,8 @@ vec2 shorter(vec2 best, vec2 other) {
 vec4 node(vec2 uv) {
     // The strides are powers of two, which leave the fewest errors, and end with a second 1 that mends most of those.
     float first = ceil(log2(range * max(px.x / pixel.x, px.y / pixel.y) + 2.0));
-    float stride = exp2(max(first - stage, 0.0));
+    // Past 1024 pixels they shrink faster, so that the tenth stage still gets down to 1.
+    float stride = round(exp2(first > 10.0 ? (first - 1.0) * (10.0 - stage) / 9.0 : max(first - stage, 0.0)));
     bool is_idle = stage > first + 1.0;
     if (is_idle) return source(uv);
     else {
