@@ -18,9 +18,11 @@ make_file() {
     mv "$scratch/${file##*/}" "$folder/$file"
 }
 
-for name in liquid bubbles waterline ball glass; do
+for name in liquid bubbles ball glass; do
     make_file "graphs/assets/orb/$name.png" render "graphs/art/orb/$name.json"
 done
+# At this size the 512 px orb does not shrink it, which makes reading it quicker.
+make_file graphs/assets/orb/waterline.png render graphs/art/orb/waterline.json --size 384x960
 
 art=graphs/art/moon assets=graphs/assets/moon
 for part in patterns:facets patterns:ripples discs:sliced discs:shattered discs:gem \

@@ -15,8 +15,9 @@ def luma(pixels):
 
 
 def test_the_six_variants_differ(tmp_path):
-    run("bake", MOON, "-o", tmp_path / "six.png", "--size", "192x108", "--time", 0, "--sweep", "variant", "--columns", 1)
-    variants = read_picture(tmp_path / "six.png").reshape(6, 108, 192, 4).astype(int)
+    sheet = tmp_path / "six.png"
+    run("bake", MOON, "-o", sheet, "--size", "192x108", "--time", 0, "--sweep", "variant", "--columns", 1)
+    variants = read_picture(sheet).reshape(6, 108, 192, 4).astype(int)
     for one, other in combinations(variants, 2):
         assert (np.abs(one - other).max(axis=-1) > 32).sum() > 200
 
