@@ -122,7 +122,8 @@ static OwTerm look_up_in_graph(void *data, const OwFormula *formula) {
     FormulaScope *in = data;
     const char *name = formula->token->text;
     const OwInputs *params = in->scope ? &in->scope->graph->type.inputs : &(OwInputs){0};
-    int param = formula->kind == OW_FORMULA_NAME ? ow_input_find(params, name) : -1, builtin = ow_builtin_find(name);
+    int param = params->count && formula->kind == OW_FORMULA_NAME ? ow_input_find(params, name) : -1,
+        builtin = ow_builtin_find(name);
     if (param < 0 && builtin >= 0)
         return (OwTerm){.value = ow_scope_builtin(in->lowering, in->clock_scope, in->context, (OwBuiltin)builtin)};
     OwOperand operand = param >= 0 ? ow_scope_param(in->lowering, in->scope, param, in->context) : FAILED;

@@ -91,7 +91,7 @@ static void read_node(OwLibrary *library, OwNode *node, const OwJson *json) {
     OwErrors *errors = library->errors;
     const OwJson *type = ow_json_get(json, "type");
     if (!type) ow_error(errors, json->place, "node \"%s\" must be an object with a \"type\"", node->name);
-    if (!ow_json_expect(type, OW_JSON_STRING, errors)) return;
+    if (!type || !ow_json_expect(type, OW_JSON_STRING, errors)) return;
     node->type = ow_library_type(library, type->string, type->place);
     if (!node->type) return;
 
@@ -110,7 +110,7 @@ static void read_node(OwLibrary *library, OwNode *node, const OwJson *json) {
 }
 
 static void read_nodes(OwLibrary *library, OwGraph *graph, const OwJson *nodes) {
-    if (!ow_json_expect(nodes, OW_JSON_OBJECT, library->errors)) return;
+    if (!nodes || !ow_json_expect(nodes, OW_JSON_OBJECT, library->errors)) return;
     graph->nodes.items = OW_NEW_ARRAY(library->arena, OwNode, nodes->count);
     OW_JSON_EACH (member, nodes) {
         if (is_comment(member)) continue;

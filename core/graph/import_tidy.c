@@ -42,7 +42,7 @@ static const OwToken *note_unset(Tidier *tidier, const OwToken *type) {
 // WebGL starts every variable at zero, and much of Shadertoy counts on it.
 static void copy_with_zeros(Tidier *tidier, const OwItem *item, const OwToken *first) {
     const OwToken *passed = item->parameters.end ? item->parameters.end : first;
-    bool is_main_image = item->parameters.begin && ow_token_is(item->name, "mainImage");
+    bool is_main_image = item->name && item->parameters.begin && ow_token_is(item->name, "mainImage");
     for (const OwToken *token = first; token < item->span.end; token++) {
         if (token >= passed && ow_token_is(token, "struct"))
             passed = ow_past_brackets(token + 1 + (token[1].kind == OW_TOKEN_NAME));

@@ -52,12 +52,15 @@ def test_a_small_costly_layer_is_shaded_only_in_its_bounds(tmp_path):
     assert "inside its bounds" in dict(passes(explain(tmp_path, graph)))["small"]
 
 
-@pytest.mark.parametrize("node", [
-    {"type": "chromatic-aberration", "offset": [1, 0]},
-    {"type": "chromatic-aberration", "offset": [0.3, 0.1]},
-    {"type": "blur", "sigma": 2},
-    {"type": "supersample"},
-])
+@pytest.mark.parametrize(
+    "node",
+    [
+        {"type": "chromatic-aberration", "offset": [1, 0]},
+        {"type": "chromatic-aberration", "offset": [0.3, 0.1]},
+        {"type": "blur", "sigma": 2},
+        {"type": "supersample"},
+    ],
+)
 def test_nesting_costs_linear_work(tmp_path, node):
     def work(depth):
         text = explain(tmp_path, chain(depth, lambda source, _: {**node, "source": source}))
@@ -68,8 +71,10 @@ def test_nesting_costs_linear_work(tmp_path, node):
 
 def test_resampling_is_the_same_without_the_optimiser(tmp_path):
     graph = chain(6, lambda source, _: {"type": "chromatic-aberration", "source": source, "offset": [0.4, 0.3]})
-    resampled = [[name for name, why in passes(explain(tmp_path, graph, *flags)) if "resampled" in why]
-                 for flags in ([], ["--no-optimize"])]
+    resampled = [
+        [name for name, why in passes(explain(tmp_path, graph, *flags)) if "resampled" in why]
+        for flags in ([], ["--no-optimize"])
+    ]
     assert resampled[0] and resampled[0] == resampled[1]
 
 
@@ -93,25 +98,37 @@ def test_more_textures_than_one_shader_can_hold(tmp_path):
 
 
 def test_a_fine_ramp_survives_two_passes(tmp_path):
-    graph = {"size": [4096, 1], "nodes": {"ramp": {"type": "uv"}, "soft": {"type": "blur", "source": "@ramp", "sigma": 1}}}
+    graph = {
+        "size": [4096, 1],
+        "nodes": {"ramp": {"type": "uv"}, "soft": {"type": "blur", "source": "@ramp", "sigma": 1}},
+    }
     run("render", write_graph(tmp_path / "graph.json", graph), "--depth", 16, "-o", tmp_path / "ramp.png")
-    raw = subprocess.run(["ffmpeg", "-i", tmp_path / "ramp.png", "-f", "rawvideo", "-pix_fmt", "rgba64le", "-"],
-                         capture_output=True, check=True).stdout
+    raw = subprocess.run(
+        ["ffmpeg", "-i", tmp_path / "ramp.png", "-f", "rawvideo", "-pix_fmt", "rgba64le", "-"],
+        capture_output=True,
+        check=True,
+    ).stdout
     assert abs(np.frombuffer(raw, "<u2")[::4] - 65535 * (np.arange(4096) + 0.5) / 4096).max() <= 1
 
 
 def test_high_gain_after_a_cut_shows_no_banding():
-    nodes = {"xy": {"type": "uv"}, "dim": {"type": "multiply", "a": "@xy", "b": 0.01},
-             "clamped": {"type": "blend", "a": "@dim", "b": 0}, "soft": {"type": "blur", "source": "@clamped", "sigma": 1},
-             "lit": {"type": "multiply", "a": "@soft", "b": 1, "gain": 100}}
+    nodes = {
+        "xy": {"type": "uv"},
+        "dim": {"type": "multiply", "a": "@xy", "b": 0.01},
+        "clamped": {"type": "blend", "a": "@dim", "b": 0},
+        "soft": {"type": "blur", "source": "@clamped", "sigma": 1},
+        "lit": {"type": "multiply", "a": "@soft", "b": 1, "gain": 100},
+    }
     assert abs(render({"size": [255, 4], "nodes": nodes})[2, 8:-8, 0] - (np.arange(8, 247) + 0.5)).max() <= 1
 
 
 def test_one_nan_stays_one_pixel(tmp_path):
-    (tmp_path / "nan.glsl").write_text("""/*{}*/ vec4 node(vec2 uv) {
+    (tmp_path / "nan.glsl").write_text(
+        """/*{}*/ vec4 node(vec2 uv) {
         float away = length(floor(uv * 32.0) - 16.0);
         return vec4(vec3(away / away), 1.0);
-    }""")
+    }"""
+    )
     nodes = {"bad": {"type": str(tmp_path / "nan.glsl")}, "soft": {"type": "blur", "source": "@bad", "sigma": 3}}
     assert render({"size": [32, 32], "nodes": nodes}).min() >= 255 * (1 - 1 / (2 * np.pi * 9)) - 1
 
@@ -120,15 +137,21 @@ def test_one_nan_stays_one_pixel(tmp_path):
 def test_blur_is_a_gaussian_at_any_width(tmp_path, sigma):
     edge = np.where(np.arange(256) < 128, 0, 255)
     file = write_picture(tmp_path / "edge.png", np.tile(edge, (8, 1)))
-    nodes = {"edge": {"type": "texture", "file": str(file)}, "soft": {"type": "blur", "source": "@edge", "sigma": sigma}}
+    nodes = {
+        "edge": {"type": "texture", "file": str(file)},
+        "soft": {"type": "blur", "source": "@edge", "sigma": sigma},
+    }
     weights = np.exp(-0.5 * (np.arange(-200, 201) / max(sigma, 1e-3)) ** 2)
     right = np.convolve(np.pad(edge, 200, "edge"), weights / weights.sum(), "valid")
     assert abs(render({"size": [256, 8], "nodes": nodes})[4, :, 0] - right).max() <= 2
 
 
 def test_a_scrolled_blur_is_exact_after_thirty_days():
-    nodes = {"noise": NOISE, "soft": {"type": "blur", "source": "@noise", "sigma": 2},
-             "moving": {"type": "uv-scroll", "source": "@soft", "speed": [0.25, 0]}}
+    nodes = {
+        "noise": NOISE,
+        "soft": {"type": "blur", "source": "@noise", "sigma": 2},
+        "moving": {"type": "uv-scroll", "source": "@soft", "speed": [0.25, 0]},
+    }
     start, late = (render({"size": [64, 48], "nodes": nodes}, "--time", time) for time in (0, 2592001))
     assert abs(premultiplied(np.roll(start, -16, axis=1)) - premultiplied(late)).max() <= 1
 
@@ -138,16 +161,25 @@ def test_palette_search_is_exact(tmp_path, count):
     rng = np.random.default_rng(count)
     palette = np.clip(rng.normal(120, 60, (count, 3)), 0, 255).astype(int)
     colors = rng.integers(0, 256, (48, 64, 3))
-    nodes = {"colors": {"type": "texture", "file": str(write_picture(tmp_path / "colors.png", colors))},
-             "snap": {"type": "palette-quantize", "source": "@colors", "palette": ["#%02x%02x%02x" % tuple(c) for c in palette]}}
+    nodes = {
+        "colors": {"type": "texture", "file": str(write_picture(tmp_path / "colors.png", colors))},
+        "snap": {
+            "type": "palette-quantize",
+            "source": "@colors",
+            "palette": ["#%02x%02x%02x" % tuple(c) for c in palette],
+        },
+    }
     got = render({"size": [64, 48], "nodes": nodes})[..., :3].astype(int)
     assert np.array_equal(((got - colors) ** 2).sum(-1), ((colors[:, :, None] - palette) ** 2).sum(-1).min(-1))
 
 
 def test_only_what_changed_is_redrawn_and_nothing_is_left_behind(tmp_path):
-    nodes = {"noise": NOISE, "red": {"type": "color", "value": "#ff0000"},
-             "box": {"type": "transform", "source": "@red", "scale": 0.25, "translate": {"lua": "{16 * frame - 16, 0}"}},
-             "frame": {"type": "blend", "a": "@box", "b": "@noise"}}
+    nodes = {
+        "noise": NOISE,
+        "red": {"type": "color", "value": "#ff0000"},
+        "box": {"type": "transform", "source": "@red", "scale": 0.25, "translate": {"lua": "{16 * frame - 16, 0}"}},
+        "frame": {"type": "blend", "a": "@box", "b": "@noise"},
+    }
     graph = write_graph(tmp_path / "graph.json", {"size": [64, 64], "fps": 1, "duration": 3, "nodes": nodes})
     run("render", graph, "-o", tmp_path / "%d.png")
     right = render(graph, "--node", "noise")

@@ -31,8 +31,14 @@ def random_graph(seed):
         lambda: {"type": "uv-scroll", "source": wire(), "speed": rng.choice([0, [0.3, -0.1]]), "scale": pair(0.5, 2)},
         lambda: {"type": "uv-scroll", "source": wire(), "offset": [rng.randint(-2, 2) / 16, 0]},
         lambda: {"type": "uv-bulge", "source": wire(), "amount": number(0, 1)},
-        lambda: {"type": "transform", "source": wire(), "translate": pair(-20, 20), "rotate": number(-90, 90),
-                 "scale": pair(0.2, 1.2), "outside": rng.choice(["transparent", "transparent", "extend"])},
+        lambda: {
+            "type": "transform",
+            "source": wire(),
+            "translate": pair(-20, 20),
+            "rotate": number(-90, 90),
+            "scale": pair(0.2, 1.2),
+            "outside": rng.choice(["transparent", "transparent", "extend"]),
+        },
         lambda: {"type": "multiply", "a": wire(), "b": wire(), "gain": number(0.5, 3)},
         lambda: {"type": "blend", "a": wire(), "b": wire(), "mode": rng.choice(SMOOTH_MODES), "opacity": number(0, 1)},
         lambda: {"type": "blend", "a": wire(), "b": "@" + rng.choice(list(nodes))},
@@ -44,7 +50,11 @@ def random_graph(seed):
         lambda: {"type": "supersample", "source": wire()},
     ]
     for name in rng.sample(["noise", "sky", "smoke", "disc", "checker"], 2):
-        nodes[name] = {"type": "texture", "file": str(ASSETS / f"{name}.png"), "filter": rng.choice(["linear", "smooth"])}
+        nodes[name] = {
+            "type": "texture",
+            "file": str(ASSETS / f"{name}.png"),
+            "filter": rng.choice(["linear", "smooth"]),
+        }
     for index in range(rng.randint(4, 9)):
         nodes[f"n{index}"] = rng.choice(makers)()
     return {"size": [80, 48], "fps": 4, "duration": 1, "nodes": nodes}
