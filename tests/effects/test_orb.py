@@ -64,10 +64,10 @@ def test_liquid_licks_a_little_above_the_level(levels):
 
 
 def test_the_surface_rocks_both_ways(frames):
-    alpha = frames(ORB, 32, 32, "--node", "surface", "--set", "slosh=10", "--frames", "0-79")[..., 3]
-    tilt = (alpha[:, :, -1] - alpha[:, :, 0]).sum(axis=1) / 255 / 31
-    assert 5 < np.degrees(np.arctan(tilt.max())) < 12
-    assert 5 < -np.degrees(np.arctan(tilt.min())) < 12
+    alpha = frames(ORB, 64, 64, "--node", "surface", "--set", "slosh=10", "--frames", "0-79")[..., 3]
+    slopes = np.polyfit(np.arange(64), (alpha < 250).sum(axis=1).T, 1)[0]
+    turns = 2 * np.pi * np.arange(80) / 240
+    assert np.degrees(np.arctan(slopes)) == pytest.approx(7 * np.sin(3 * turns) + 3 * np.sin(5 * turns), abs=1.5)
 
 
 @pytest.mark.parametrize("fill, beats", [(0.15, True), (0.35, False)])
