@@ -34,6 +34,9 @@ function(orbweave_add_asset target)
         OUTPUT ${outputs}
         COMMAND orbweave::program ${command} ${graph} -o ${asset_OUTPUT} ${asset_OPTIONS}
                 --depfile ${stamp}.d --depfile-target ${stamp}
+        # With Make, CMake 3.25 adds each depfile to this cache and drops nothing, so that an input that has been
+        # deleted would make the asset stale for ever.
+        COMMAND ${CMAKE_COMMAND} -E rm -f CMakeFiles/${target}.dir/compiler_depend.internal
         COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
         DEPENDS orbweave::program ${graph}
         DEPFILE ${stamp}.d
