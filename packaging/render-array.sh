@@ -30,10 +30,10 @@ done
 printf '%s\n' "$output" | grep -qE '%[0-9]*d' ||
     fail "the tasks would overwrite each other's file; write a sequence, such as -o frames/%04d.png"
 
-step=${SLURM_ARRAY_TASK_STEP:-1} tasks=$SLURM_ARRAY_TASK_COUNT
-[ $((SLURM_ARRAY_TASK_MIN + (tasks - 1) * step)) = "$SLURM_ARRAY_TASK_MAX" ] ||
+lowest=${SLURM_ARRAY_TASK_MIN:-0} step=${SLURM_ARRAY_TASK_STEP:-1} tasks=$SLURM_ARRAY_TASK_COUNT
+[ $((lowest + (tasks - 1) * step)) = "$SLURM_ARRAY_TASK_MAX" ] ||
     fail "--array must be one range, such as 0-7"
-task=$(((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN) / step)) frames=$((last - first + 1))
+task=$(((SLURM_ARRAY_TASK_ID - lowest) / step)) frames=$((last - first + 1))
 from=$((first + frames * task / tasks)) to=$((first + frames * (task + 1) / tasks - 1))
 [ "$from" -le "$to" ] || exit 0
 exec "${ORBWEAVE:-orbweave}" render --frames "$from-$to" "$@"

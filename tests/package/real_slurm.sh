@@ -6,6 +6,7 @@ set -eu
 # The daemons live in a network of their own, which has only a loopback interface.
 [ "${1:-}" = inside ] || exec unshare --net --uts "$0" inside
 ip link set lo up
+ip address add 127.0.0.2/8 dev lo # with only 127.0.0.1, the resolver takes IPv4 for unavailable
 hostname localhost
 
 root=$(cd "$(dirname "$0")/../.." && pwd)

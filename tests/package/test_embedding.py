@@ -50,8 +50,8 @@ def redness(screen, y):
 
 
 def play(program, monkeypatch):
-    with running("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "960x540x24", stdout=subprocess.PIPE) as x:
-        display = ":" + x.stdout.readline().decode().strip()
+    with running(*"Xvfb -displayfd 1 -nolisten tcp -screen 0 960x540x24".split(), stdout=subprocess.PIPE) as server:
+        display = ":" + server.stdout.readline().decode().strip()
         monkeypatch.setenv("DISPLAY", display)
         monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
         with running(program, stderr=subprocess.PIPE) as game:

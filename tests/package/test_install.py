@@ -15,7 +15,8 @@ SHELLS = {
     'complete -C $argv[2]\' "$1" "$2"',
     # zsh completes only on a terminal, so this types the line, a tab, and a key that prints the result.
     "zsh": """HOME=$PWD zsh -f -c 'zmodload zsh/zpty; zpty shell zsh -f -i
-zpty -w shell "fpath=($1/share/zsh/vendor-completions \\$fpath); autoload compinit; compinit -uD; bindkey -e; print rea\\dy"
+zpty -w shell "fpath=($1/share/zsh/vendor-completions \\$fpath); autoload compinit; compinit -uD"
+zpty -w shell "bindkey -e; print rea\\dy"
 zpty -r shell text "*ready*"; zpty -w shell "$2\t\x01print \\$((6*7)) "; zpty -r shell text "*42 orbweave*\n"
 print ${text##*42 orbweave}' zsh "$1" "$2" """,
 }

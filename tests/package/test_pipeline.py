@@ -25,6 +25,7 @@ add_subdirectory(art)
 ASSETS = """orbweave_add_asset(icon RENDER shown.json OUTPUT icon.png OPTIONS --size ${SIZE})
 orbweave_add_asset(frames RENDER shown.json OUTPUT frames/%02d.png)
 orbweave_add_asset(sheet BAKE plain.json OUTPUT "my sheets/plain.png")
+orbweave_add_asset(shader EXPORT plain.json OUTPUT glsl OPTIONS --target glsl)
 """
 
 
@@ -74,7 +75,7 @@ def test_assets_are_made_only_when_an_input_changed(installed, tmp_path, generat
         return set(re.findall(r"Making the asset (\w+)", sh(tmp_path, "cmake --build build; sleep 0.02")))
 
     sh(tmp_path, 'cmake -S "my game" -B build -G "$1" -DSIZE=2', generator)
-    assert made() == {"icon", "frames", "sheet"}
+    assert made() == {"icon", "frames", "sheet", "shader"} and list(icon.parent.glob("glsl/*.frag"))
     assert made() == set()
     write_picture(art / "grey tile.png", [[200]])
     assert made() == {"icon", "frames"} and read_picture(icon)[0, 0, 0] == 200
