@@ -93,7 +93,7 @@ class Bench:
 
     def frame(self, graph: Word, *options: Word) -> Trial:
         """Times one frame of a graph, on average."""
-        command = (self.program, "bench", graph, "--frames", f"0-{self.frames - 1}", "--json", *options)
+        command: list[Word] = [self.program, "bench", graph, "--frames", f"0-{self.frames - 1}", "--json", *options]
         return lambda: float(self.report(*command)["ms_per_frame"]) / 1000
 
     def alternate(self, trials: Mapping[str, Trial], rounds: int = 0) -> dict[str, float]:

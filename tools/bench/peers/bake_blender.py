@@ -129,7 +129,7 @@ def halve_and_snap(large: NDArray[np.uint8], palette_file: str) -> bytes:
 
 
 def main() -> None:
-    model, palette, out = map(os.path.abspath, sys.argv[sys.argv.index("--") + 1 :])
+    model, palette, out = (os.path.abspath(path) for path in sys.argv[sys.argv.index("--") + 1 :])
     poses = import_poses(model)
     with tempfile.TemporaryDirectory() as folder, open(out, "wb") as file:
         set_up_workbench(folder)
