@@ -1,5 +1,7 @@
 #include "glsl/tokens.h"
 
+#include <stdint.h>
+
 enum { DEEPEST_STATEMENT = 256 };
 
 static bool is_name_byte(char byte) {
@@ -45,11 +47,15 @@ static size_t blank_length(const char *at) {
 }
 
 OwSpan ow_tokenize(OwArena *arena, const OwText *text, size_t start, size_t end) {
+    return ow_tokenize_first(arena, text, start, end, SIZE_MAX);
+}
+
+OwSpan ow_tokenize_first(OwArena *arena, const OwText *text, size_t start, size_t end, size_t most) {
     g_autoptr(GArray) tokens = g_array_sized_new(FALSE, FALSE, sizeof(OwToken), 1024);
     char *spellings = ow_arena_alloc(arena, 2 * (end - start));
     OwToken token = {.text = "", .place = {text, start}, .starts_line = true};
     g_array_append_val(tokens, token);
-    for (size_t at = start, length; at < end; at += length) {
+    for (size_t at = start, length; at < end && tokens->len <= most; at += length) {
         const char *bytes = text->bytes + at;
         length = blank_length(bytes);
         if (length && (*bytes == '\n' || *bytes == '\r')) {

@@ -35,6 +35,8 @@ OwSpan ow_tokens_join(OwArena *arena, const OwSpan *spans, int count);
 OwSpan ow_tokens_finish(OwArena *arena, OwTokenList list);
 // Comments are dropped. Any other byte becomes a symbol, for the driver to object to.
 OwSpan ow_tokenize(OwArena *arena, const OwText *text, size_t start, size_t end);
+// The same, but it stops after `most` tokens.
+OwSpan ow_tokenize_first(OwArena *arena, const OwText *text, size_t start, size_t end, size_t most);
 
 static inline bool ow_token_is(const OwToken *token, const char *text) {
     return token->text[0] == text[0] && !strcmp(token->text, text);

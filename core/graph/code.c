@@ -1,6 +1,6 @@
 #include "graph/code.h"
 
-enum { MOST_ITEMS = 4096, MOST_TOKENS = 200000 };
+enum { MOST_ITEMS = 4096, MOST_TOKENS = 200000, DEEPEST_BRACKET = 256, MOST_BRANCHES = 1024 };
 
 static const char *const BUILTINS[OW_BUILTIN_COUNT] = {"time", "frame", "fps", "duration", "px", "pixel"};
 
@@ -212,6 +212,7 @@ static void trace_locals(OwCode *code) {
 }
 
 static void add_branch(Reader *reader, const OwToken *keyword) {
+    if (reader->code->branches.count == MOST_BRANCHES) return; // the rest are left to the driver
     const OwToken *chosen = ow_past_brackets(keyword + 1);
     OwBranch branch = {.condition = ow_formula_parse(reader->arena, (OwSpan){keyword + 2, chosen - 1})};
     if (!branch.condition) return;
@@ -267,9 +268,22 @@ static void check_header(const Reader *reader) {
             check_header_formula(reader, reader->type->inputs.items[i].hints[hint]);
 }
 
-bool ow_code_fits(OwLibrary *library, OwSpan tokens) {
-    return tokens.end - tokens.begin <= MOST_TOKENS || ow_error(library->errors, tokens.begin[MOST_TOKENS].place,
-                                                                "the code is over the limit of %d tokens", MOST_TOKENS);
+static bool is_within_limits(OwLibrary *library, OwSpan tokens) {
+    int depth = 0;
+    OW_TOKEN_EACH(token, tokens) {
+        if (strchr("([{", token->text[0])) depth++;
+        if (strchr(")]}", token->text[0]) && depth) depth--;
+        if (depth <= DEEPEST_BRACKET && token - tokens.begin < MOST_TOKENS) continue;
+        return ow_error(library->errors, token->place,
+                        "the code is over the limit of %d tokens or %d levels of brackets", MOST_TOKENS,
+                        DEEPEST_BRACKET);
+    }
+    return true;
+}
+
+OwSpan ow_code_tokenize(OwLibrary *library, const OwText *text) {
+    OwSpan tokens = ow_tokenize_first(library->arena, text, 0, text->length, MOST_TOKENS + 1);
+    return is_within_limits(library, tokens) ? tokens : (OwSpan){0};
 }
 
 const OwCode *ow_code_read(OwLibrary *library, const OwNodeType *type, OwSpan tokens) {
@@ -279,7 +293,7 @@ const OwCode *ow_code_read(OwLibrary *library, const OwNodeType *type, OwSpan to
                      .symbols_by_name = ow_arena_table(arena, g_str_hash, g_str_equal),
                      .symbol_at = OW_NEW_ARRAY(arena, OwSymbol *, tokens.end - tokens.begin),
                      .bodies = ow_arena_table(arena, g_str_hash, g_str_equal)};
-    if (!ow_code_fits(library, tokens)) return NULL;
+    if (!is_within_limits(library, tokens)) return NULL;
     ow_outline_add(arena, &code->outline, tokens);
     if (code->outline.items.count > MOST_ITEMS) {
         ow_error(library->errors, tokens.begin->place, "the code is over the limit of %d declarations", MOST_ITEMS);

@@ -81,8 +81,8 @@ struct OwCode {
     GHashTable *bodies;
 };
 
-// Reports code that is over the limit on tokens.
-bool ow_code_fits(OwLibrary *library, OwSpan tokens);
+// A file's tokens. `begin` is NULL after an error: it is too long, or nests too deeply.
+OwSpan ow_code_tokenize(OwLibrary *library, const OwText *text);
 const OwCode *ow_code_read(OwLibrary *library, const OwNodeType *type, OwSpan tokens);
 // What a token of the code, or of a formula in its header, stands for. NULL when it is nothing of ours.
 const OwSymbol *ow_code_symbol(const OwCode *code, const OwToken *token);

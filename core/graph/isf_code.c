@@ -104,8 +104,8 @@ static const char VERTEX_STAGE[] =
 
 static const OwToken *find_main(OwLibrary *library, const OwText *text, OwSpan code) {
     const OwToken *main = ow_import_find(code, "main");
-    if (!main) ow_error(library->errors, (OwPlace){text, 0}, "an ISF shader must define `void main()`");
-    return main && ow_code_fits(library, code) ? main : NULL;
+    if (!main && code.begin) ow_error(library->errors, (OwPlace){text, 0}, "an ISF shader must define `void main()`");
+    return main;
 }
 
 // NULL when there is none.
@@ -141,7 +141,7 @@ static bool add_vertex_stage(Builder *builder, const OwText *fragment_text, OwSp
     g_autoptr(GError) error = NULL;
     const OwText *text = ow_text_read(library->arena, path, library->watch, &error);
     if (!text) return ow_error(library->errors, (OwPlace){fragment_text, 0}, "%s", error->message);
-    OwSpan code = ow_tokenize(library->arena, text, 0, text->length);
+    OwSpan code = ow_code_tokenize(library, text);
     const OwToken *main = find_main(library, text, code);
     if (!main) return false;
 
@@ -171,7 +171,7 @@ const OwNodeType *ow_isf_pass_type(OwLibrary *library, const OwIsf *isf, const O
     add_input(&builder, "host_is_float", OW_INPUT_BOOL, isf->place);
     OW_EACH (i, isf->names) add_name(&builder, &isf->names.items[i], i);
 
-    OwSpan code = ow_tokenize(arena, text, 0, text->length);
+    OwSpan code = ow_code_tokenize(library, text);
     const OwToken *main = find_main(library, text, code);
     if (!main || !add_vertex_stage(&builder, text, code)) return NULL;
     builder.import.inputs = ow_import_append(arena, (OwSpan){0}, inputs->str, isf->place);

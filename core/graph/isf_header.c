@@ -2,11 +2,10 @@
 #include "graph/isf.h"
 
 #include "base/limits.h"
-#include "graph/code.h"
 
 #include <math.h>
 
-enum { USUAL_AUDIO_SAMPLES = 512 };
+enum { USUAL_AUDIO_SAMPLES = 512, LONGEST_EQUATION = 1000 };
 
 static const struct {
     const char *name;
@@ -142,7 +141,8 @@ static bool read_imported(OwLibrary *library, OwIsf *isf, const OwJson *json) {
     const OwJson *path = member(json, "PATH");
     if (path && path->kind == OW_JSON_ARRAY)
         return ow_error(library->errors, path->place, "a cube map cannot be imported; \"PATH\" names one picture");
-    if (!*text_of(json, "PATH")) return ow_error(library->errors, json->place, "an imported image needs a \"PATH\"");
+    if (!path || !path->string || !*path->string)
+        return ow_error(library->errors, json->place, "an imported image needs a \"PATH\"");
     OwIsfName *added =
         add_name(library, isf, OW_ISF_IMPORTED, json->key ? json->key : text_of(json, "NAME"), json->place);
     if (added) added->input.fallback = (OwGiven){.kind = OW_GIVEN_TEXT, .place = path->place, .text = path->string};
@@ -219,6 +219,9 @@ static bool write_side(OwLibrary *library, const OwIsf *isf, const OwJson *json,
     const char *equation = !json          ? usual
                            : json->string ? json->string
                                           : g_ascii_dtostr(number, sizeof number, json->number);
+    if (json && strlen(equation) > LONGEST_EQUATION)
+        return ow_error(library->errors, json->place, "this equation is over the limit of %d characters",
+                        LONGEST_EQUATION);
     OwSpan tokens = ow_import_tokens(library->arena, *equation ? equation : usual);
     size_t start = out->len;
     OW_TOKEN_EACH(token, tokens) {

@@ -66,7 +66,8 @@ OwNodeType *ow_header_read(OwLibrary *library, const OwText *text, const char *n
 
 const OwNodeType *ow_node_file_read(OwLibrary *library, const OwText *text, const char *name) {
     int known_errors = ow_errors_count(library->errors);
-    OwSpan tokens = ow_tokenize(library->arena, text, 0, text->length);
+    OwSpan tokens = ow_code_tokenize(library, text);
+    if (!tokens.begin) return NULL;
     // A commented-out block can look like a header, but only a node file has a node() too.
     if (ow_import_find(tokens, "mainImage") && !(find_header(text) && ow_import_find(tokens, "node")))
         return ow_shadertoy_read(library, tokens, name);

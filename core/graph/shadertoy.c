@@ -2,11 +2,9 @@
 #include "graph/import.h"
 
 #include "base/embedded.h"
-#include "graph/code.h"
 
 const OwNodeType *ow_shadertoy_read(OwLibrary *library, OwSpan tokens, const char *name) {
     OwArena *arena = library->arena;
-    if (!ow_code_fits(library, tokens)) return NULL;
     int known_errors = ow_errors_count(library->errors);
     const char *run = "void host_run() {\n    mainImage(host_gl_FragColor, host_gl_FragCoord.xy);\n}";
     OwImport import = {.host = "shaders/import/shadertoy.glsl"};

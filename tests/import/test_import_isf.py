@@ -38,7 +38,8 @@ def test_every_input_type_and_its_default(graph_of, shows):
         {"NAME": "a", "TYPE": "point2D", "DEFAULT": [0.1, 0.4]},
         {"NAME": "length", "TYPE": "color", "DEFAULT": [0, 0, 0.6, 1]},
     ]
-    code = isf("gl_FragColor = vec4(time + a.y, sample ? float(type) / 10. : 0., hit ? 1. : length.b, length.a);", INPUTS=inputs)
+    body = "gl_FragColor = vec4(time + a.y, sample ? float(type) / 10. : 0., hit ? 1. : length.b, length.a);"
+    code = isf(body, INPUTS=inputs)
     shows(graph_of("a.fs", code), [0.6, 0.3, 0.6, 1])
     shows(graph_of("a.fs", code, type_=5, hit={"lua": "frame == 0 and 1 or 0"}, a=[0, 0.5]), [0.7, 0.5, 1, 1])
 
@@ -60,11 +61,12 @@ def test_a_filter_reads_its_input(graph_of, shows, photo, read):
 def test_reads_hold_the_edge_and_keep_hidden_colour(graph_of, shows):
     code = isf("gl_FragColor = vec4(IMG_PIXEL(inputImage, gl_FragCoord.xy + vec2(0, 3)).rgb, 1);", INPUTS=[IMAGE])
     nodes = {"uv": {"type": "uv"}, "clear": {"type": "mask", "source": "@uv", "mask": 0}}
-    shows(graph_of("a.fs", code, nodes, inputImage="@clear"), [U, np.maximum(1 - V - 3 / 8, 1 / 16), 0, 1], "--node", "shader")
+    graph = graph_of("a.fs", code, nodes, inputImage="@clear")
+    shows(graph, [U, np.maximum(1 - V - 3 / 8, 1 / 16), 0, 1], "--node", "shader")
 
 
 def test_a_transition(graph_of, shows, photo):
-    inputs = [{"NAME": "startImage", "TYPE": "image"}, {"NAME": "endImage", "TYPE": "image"}, {"NAME": "progress", "TYPE": "float"}]
+    inputs = [{**IMAGE, "NAME": "startImage"}, {**IMAGE, "NAME": "endImage"}, {"NAME": "progress", "TYPE": "float"}]
     code = isf("gl_FragColor = mix(IMG_THIS_PIXEL(startImage), IMG_THIS_PIXEL(endImage), progress);", INPUTS=inputs)
     graph = graph_of("a.fs", code, startImage="photo.png", endImage=1, progress={"lua": "t"})
     shows(graph, channels(0.75 * photo + 0.25), "--time", 0.25)
@@ -122,7 +124,8 @@ def test_varyings_are_mixed_between_the_corners(graph_of, shows, tmp_path):
 def test_a_vertex_shader_may_move_the_corners(graph_of, shows, tmp_path):
     (tmp_path / "a.vs").write_text("void main() { vv_vertShaderInit(); gl_Position.y = gl_Position.y * 0.5 + 0.5; }")
     drawn = V > 0.5
-    shows(graph_of("a.fs", isf("gl_FragColor = vec4(isf_FragNormCoord, 0, 1);")), [U * drawn, (2 * V - 1) * drawn, 0, drawn])
+    graph = graph_of("a.fs", isf("gl_FragColor = vec4(isf_FragNormCoord, 0, 1);"))
+    shows(graph, [U * drawn, (2 * V - 1) * drawn, 0, drawn])
 
 
 @pytest.mark.parametrize("imported", [{"tile": {"PATH": "./tile.png"}}, [{"NAME": "tile", "PATH": "tile.png"}]])
@@ -147,7 +150,7 @@ def test_functions_may_share_a_name_with_glsls_own(graph_of, shows):
         float round(float x) { return 0.0; }
         #endif
         out vec4 result;"""
-    body = "result = vec4(sign(vec2(2), vec2(1)), distance(vec2(0), vec2(1)) + distance(0.1, 0.5), round(1.7) / 5.0, 1);"
+    body = "result = vec4(sign(vec2(2), vec2(1)), distance(vec2(0), vec2(1)) + distance(0.1, 0.5), round(1.7) / 5., 1);"
     shows(graph_of("a.fs", isf(body, before)), [1, 0.6, 0.4, 1])
 
 
@@ -170,6 +173,8 @@ def test_a_file_as_windows_saves_it(graph_of):
         (isf("", PASSES=[{"TARGET": "a", "WIDTH": "2 +"}]), "a size is a number, or an equation"),
         (isf("", PASSES=[{}] * 257), "more passes than the limit of 256"),
         (isf("", IMPORTED={"a": {"PATH": "gone.png"}}), "gone.png"),
+        pytest.param(isf("a[" * 300), "256 levels of brackets", id="deep"),
+        pytest.param(isf(";" * 15_000_000), "the limit of 200000 tokens", id="long"),
         ("/*{}*/", "must define `void main()`"),
         ("void main() {}", "JSON header"),
     ],

@@ -27,7 +27,8 @@ def test_sees_the_output_size_and_exact_pixel_centres(graph_of, shows):
 
 
 def test_frame_mouse_date_and_kept_alpha(graph_of, shows):
-    code = main_image("O = vec4(float(iFrame) * iTimeDelta, iMouse.y / 8.0, iDate.w + iChannelTime[2], 5. / iFrameRate);")
+    body = "O = vec4(float(iFrame) * iTimeDelta, iMouse.y / 8.0, iDate.w + iChannelTime[2], 5. / iFrameRate);"
+    code = main_image(body)
     shows(graph_of("a.glsl", code, iMouse=[1, 2, 0, 0], keep_alpha=True), [0.4, 0.25, 0.8, 0.5], "--time", 0.4)
 
 
@@ -72,7 +73,8 @@ def test_names_are_the_shaders_own(graph_of, shows):
         MAKE(halve)
         float node = 0.25, floor = 0.5;
         vec2 uv = gl_FragCoord.xy / iResolution.xy;"""
-    graph = graph_of("a.glsl", main_image("float pixel = node + floor; O = vec4(uv.y, halve(pixel), iTime, 1);", before))
+    body = "float pixel = node + floor; O = vec4(uv.y, halve(pixel), iTime, 1);"
+    graph = graph_of("a.glsl", main_image(body, before))
     shows(graph, [Y / 8, 0.375, 0.6, 1], "--time", 0.3)
 
 
@@ -94,10 +96,18 @@ def test_an_error_points_into_the_file(graph_of, tmp_path):
 
 def test_global_arrays_have_their_first_values(graph_of, shows):
     before = "float[] fixed = float[](0.2, 0.4); float moving[2] = float[](iTime, 1.0);"
-    shows(graph_of("a.glsl", main_image("O = vec4(fixed[1], moving[0], 0, 1);", before)), [0.4, 0.3, 0, 1], "--time", 0.3)
+    graph = graph_of("a.glsl", main_image("O = vec4(fixed[1], moving[0], 0, 1);", before))
+    shows(graph, [0.4, 0.3, 0, 1], "--time", 0.3)
 
 
 def test_a_cube_map_read_takes_a_panorama(graph_of, shows):
     code = main_image("O = texture(iChannel0, vec3(1, 1, 0));")
     graph = graph_of("a.glsl", code, {"uv": {"type": "uv"}}, iChannel0="@uv")
     shows(graph, [0.75, 0.25, 0, 1], "--node", "shader")
+
+
+def test_a_buffer_tab_reads_itself_through_feedback(graph_of, shows):
+    code = main_image("O = texelFetch(iChannel0, ivec2(U), 0) + vec4(U / iResolution.xy, 0, 1) * 0.1;")
+    last = {"last": {"type": "feedback", "source": "@shader", "alpha": "data"}}
+    graph = graph_of("a.glsl", code, last, iChannel0="@last", keep_alpha=True)
+    shows(graph, [X / 32, Y / 16, 0, 0.5], "--node", "shader", "--time", 0.4)
