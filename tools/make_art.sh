@@ -1,5 +1,6 @@
 #!/bin/sh
-# Makes the orb's and the moon's textures from the graphs in graphs/art/, then the docs' pictures of both.
+# Makes the orb's and the moon's textures from the graphs in graphs/art/, then the docs' pictures of both,
+# then the gallery's.
 # Usage: tools/make_art.sh [PATTERN [FOLDER]]
 # Only files whose paths hold PATTERN are made. They go under FOLDER, which is the project unless told.
 set -eu
@@ -45,3 +46,18 @@ for step in docs/tutorial/[1-6]-*.json; do
     make_file "${step%.json}.webp" render "$step" --size 256 --time 0.3 --quality 90
 done
 make_file docs/tutorial/7-motion.webp render docs/tutorial/7-motion.json --size 256 --time 0.3 --quality 90 --set fill=0.15
+
+gallery=graphs/gallery pictures=docs/images/gallery
+make_file $gallery/assets/hero.png render $gallery/parts/hero.json
+make_file $gallery/assets/walk.png bake graphs/sprite-baker.json --size 64 --columns 4 \
+    --set clips=walk --set direction=2 --set frames=8 --set pitch=8
+make_file $pictures/sheet.webp render graphs/art/docs/gallery.json --quality 88
+# To keep the animations small, they come from copies that run at fewer frames a second.
+cp -R graphs "$scratch/"
+for clip in fire:256:30 water:320x180:15 portal:256:15 shield-hit:256:30 dissolve:256:15 lightning:256:15 \
+    explosion:256:30 planet:224:8 crt:320x240:12 holo-card:256:15 transition:320x180:15 color-grade:320x180:12; do
+    name=${clip%%:*} size=${clip#*:}
+    sed "s/\"fps\": 30/\"fps\": ${clip##*:}/" "$gallery/$name.json" >"$scratch/$gallery/$name.json"
+    make_file "$pictures/$name.webp" render "$scratch/$gallery/$name.json" --size "${size%:*}" \
+        --background '#14121e' --quality 55
+done
