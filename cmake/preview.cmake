@@ -6,3 +6,10 @@ list(FILTER preview_sources EXCLUDE REGEX "/launch\\.c$")
 add_executable(orbweave-preview ${preview_sources})
 target_link_libraries(orbweave-preview PRIVATE orbweave_commands PkgConfig::WindowLibraries)
 add_dependencies(orbweave orbweave-preview)
+
+# For the desktop's own scale on a dense screen.
+pkg_check_modules(Xlib QUIET IMPORTED_TARGET x11)
+if(Xlib_FOUND)
+    target_link_libraries(orbweave-preview PRIVATE PkgConfig::Xlib)
+    set_source_files_properties(core/app/preview/display.c PROPERTIES COMPILE_DEFINITIONS ORBWEAVE_HAS_X11)
+endif()

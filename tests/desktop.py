@@ -11,7 +11,7 @@ import numpy as np
 
 from helpers import ORBWEAVE
 
-PATIENCE = 60  # seconds; only a failing test waits this long
+PATIENCE = 40  # seconds; only a failing test waits this long
 
 # The window's bars and its panel of params, in points.
 TOP, BOTTOM, PANEL = 40, 66, 290
@@ -27,10 +27,10 @@ def wait_until(condition, what="the window to follow", pause=0.005):
 
 
 class Desktop:
-    def __init__(self, width=1280, height=860, dpi=96):
+    def __init__(self, width=1280, height=860):
         self.folder = tempfile.TemporaryDirectory()
         read, write = os.pipe()
-        screen = ["-screen", "0", f"{width}x{height}x24", "-dpi", str(dpi), "-fbdir", self.folder.name]
+        screen = ["-screen", "0", f"{width}x{height}x24", "-fbdir", self.folder.name]
         self.server = subprocess.Popen(
             ["Xvfb", "-displayfd", str(write), "-nolisten", "tcp", "-nocursor", "-noreset", *screen],
             pass_fds=[write],

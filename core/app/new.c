@@ -74,13 +74,19 @@ static const char *find_graph(const Project *project, const char *name, GError *
     return NULL;
 }
 
+// NULL when it lies outside.
+static const char *path_within(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return g_str_has_prefix(path, folder) && G_IS_DIR_SEPARATOR(path[length]) ? path + length + 1 : NULL;
+}
+
 // Returns the file's name in the project. Those from outside the graphs' folder, such as scripts, lie at its top.
 static const char *add_file(Project *project, const char *source, const char *name) {
     OW_EACH (i, project->files)
         if (!g_strcmp0(project->files.items[i].source, source)) return project->files.items[i].name;
-    size_t length = strlen(project->shipped);
-    bool is_inside = g_str_has_prefix(source, project->shipped) && G_IS_DIR_SEPARATOR(source[length]);
-    if (!name) name = is_inside ? source + length + 1 : keep(project, g_path_get_basename(source));
+    if (!name) name = path_within(source, keep(project, g_path_get_dirname(project->files.items[0].source)));
+    if (!name) name = path_within(source, project->shipped);
+    if (!name) name = keep(project, g_path_get_basename(source));
     OW_EACH (i, project->files)
         if (g_str_equal(project->files.items[i].name, name)) name = ow_arena_printf(project->arena, "base-%s", name);
     OW_PUSH(project->arena, project->files, (File){source, name, NULL});

@@ -49,6 +49,12 @@ def test_the_page_and_its_packages(tmp_path, monkeypatch):
         assert np.array_equal(read_picture(tmp_path / "elsewhere/moon.png"), expected)
 
 
+def test_an_installed_program_finds_its_graphs_and_its_window(installed, tmp_path):
+    assert "pass 1" in sh(tmp_path, "orbweave new mine --from orb && orbweave explain mine/mine.json")
+    script = "DISPLAY= WAYLAND_DISPLAY= XDG_RUNTIME_DIR=$PWD orbweave preview mine/mine.json 2>&1 || true"
+    assert "no display" in sh(tmp_path, script)
+
+
 def test_every_installed_graph_finds_its_files(installed, tmp_path):
     graphs = [path for path in (installed / "share/orbweave/graphs").rglob("*.json") if '"nodes"' in path.read_text()]
     assert len(graphs) > 3

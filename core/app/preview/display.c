@@ -3,17 +3,33 @@
 #include "base/errors.h"
 
 #include <math.h>
+#ifdef ORBWEAVE_HAS_X11
+#include <X11/Xlib.h>
+#endif
 
-enum { USUAL_WIDTH = 1180, USUAL_HEIGHT = 780, LEAST_WIDTH = 480, LEAST_HEIGHT = 320, USUAL_DPI = 96, USUAL_RATE = 60 };
+enum { USUAL_WIDTH = 1180, USUAL_HEIGHT = 780, LEAST_WIDTH = 560, LEAST_HEIGHT = 360, USUAL_DPI = 96, USUAL_RATE = 60 };
 
 static bool is_x11(void) {
     return !g_strcmp0(SDL_GetCurrentVideoDriver(), "x11");
 }
 
+// What the user chose in an X11 desktop's settings, which SDL does not tell; 0 when nothing was.
+static double chosen_dpi(void) {
+    double dpi = 0;
+#ifdef ORBWEAVE_HAS_X11
+    Display *server = XOpenDisplay(NULL);
+    const char *text = server ? XGetDefault(server, "Xft", "dpi") : NULL;
+    if (text) dpi = g_ascii_strtod(text, NULL);
+    if (server) XCloseDisplay(server);
+#endif
+    return dpi;
+}
+
 // Elsewhere the system scales a window, and SDL tells so by giving it more pixels than its size.
-static double scale_of_screen(int screen) {
-    float dpi = 0;
-    if (!is_x11() || SDL_GetDisplayDPI(screen, NULL, &dpi, NULL)) return 1;
+static double scale_of_screen(const OwDisplay *display, int screen) {
+    if (display->chosen_scale > 0) return display->chosen_scale;
+    float dpi = (float)display->chosen_dpi;
+    if (!is_x11() || (!(dpi > 0) && SDL_GetDisplayDPI(screen, NULL, &dpi, NULL))) return 1;
     return CLAMP(floor(dpi / USUAL_DPI * 4 + 0.2) / 4, 1, 4);
 }
 
@@ -29,7 +45,8 @@ bool ow_display_open(OwDisplay *display, int width, int height, GError **error) 
                        "there is no display to open a window on; \"orbweave render\" draws to a file without one");
     // X11 takes plain memory, and needs no third GL context to show it.
     if (is_x11()) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
-    double scale = display->chosen_scale > 0 ? display->chosen_scale : scale_of_screen(0);
+    if (is_x11()) display->chosen_dpi = chosen_dpi();
+    double scale = scale_of_screen(display, 0);
     SDL_Rect room;
     if (SDL_GetDisplayUsableBounds(0, &room)) room = (SDL_Rect){.w = G_MAXINT, .h = G_MAXINT};
     if (!width) {
@@ -39,7 +56,8 @@ bool ow_display_open(OwDisplay *display, int width, int height, GError **error) 
     display->window = SDL_CreateWindow("orbweave", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                                        SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!display->window) return ow_fail(error, "cannot open a window: %s", SDL_GetError());
-    SDL_SetWindowMinimumSize(display->window, MIN(width, LEAST_WIDTH), MIN(height, LEAST_HEIGHT));
+    SDL_SetWindowMinimumSize(display->window, (int)fmin(width, LEAST_WIDTH * scale),
+                             (int)fmin(height, LEAST_HEIGHT * scale));
     return true;
 }
 
@@ -77,7 +95,7 @@ bool ow_display_prepare(OwDisplay *display, OwUi *ui, GError **error) {
     int width, screen = MAX(SDL_GetWindowDisplayIndex(display->window), 0);
     SDL_GetWindowSize(display->window, &width, NULL);
     double density = (double)surface->w / MAX(width, 1);
-    ui->scale = density * (display->chosen_scale > 0 ? display->chosen_scale : scale_of_screen(screen));
+    ui->scale = density * scale_of_screen(display, screen);
     ui->window = (OwRect){0, 0, surface->w / ui->scale, surface->h / ui->scale};
     ui->cairo = start_drawing(display->canvas, ui->scale);
     display->pointer_scale = density / ui->scale;

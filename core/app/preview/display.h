@@ -9,6 +9,7 @@ typedef struct {
     SDL_Window *window;
     SDL_Surface *canvas;
     double chosen_scale;     // 0 follows the screen
+    double chosen_dpi;       // of the desktop; 0 when it does not say
     double pointer_scale;    // points for each unit of SDL's window coordinates
     gint64 refresh_interval; // in microseconds
 } OwDisplay;

@@ -25,9 +25,9 @@ static void add_excerpt(GPtrArray *lines, const char *excerpt, const char *caret
     g_ptr_array_add(lines, g_strconcat(" ", caret + skipped, NULL));
 }
 
-static void draw_error(OwPreview *preview, OwRect *rect) {
+static void draw_error(OwPreview *preview, OwRect rect) {
     OwUi *ui = &preview->ui;
-    long columns = (long)fmax((rect->width - 32) * 10 / ow_ui_measure(ui, OW_TEXT_MONO, "0123456789"), 20);
+    long columns = (long)fmax((rect.width - 32) * 10 / ow_ui_measure(ui, OW_TEXT_MONO, "0123456789"), 20);
     g_autofree char *text = g_utf8_make_valid(preview->error, -1);
     g_auto(GStrv) parts = g_strsplit(text, "\n", 0);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
@@ -38,7 +38,7 @@ static void draw_error(OwPreview *preview, OwRect *rect) {
         part += has_caret;
     }
     int count = (int)MIN(lines->len, MOST_ERROR_LINES);
-    OwRect card = ow_rect_cut(rect, OW_TOP, (count + 1) * LINE + 26), inside = ow_rect_inset(card, 16, 10);
+    OwRect card = ow_rect_cut(&rect, OW_TOP, (count + 1) * LINE + 26), inside = ow_rect_inset(card, 16, 10);
     ow_ui_fill(ui, card, 7, 0x22141af2);
     ow_ui_outline(ui, card, 7, OW_INK_ERROR);
     OwRect heading = ow_rect_cut(&inside, OW_TOP, LINE);
@@ -54,7 +54,6 @@ static void draw_error(OwPreview *preview, OwRect *rect) {
                                                                      : 0xb9bdcaff;
         ow_ui_text(ui, ow_rect_cut(&inside, OW_TOP, LINE), OW_TEXT_MONO, ink, "%s", line);
     }
-    ow_rect_cut(rect, OW_TOP, 8);
 }
 
 static void draw_time(OwUi *ui, OwRect row, const char *name, double milliseconds, double total, guint32 ink) {
@@ -94,11 +93,13 @@ static void draw_notice(OwUi *ui, OwRect rect, const char *text) {
 
 void ow_draw_picture_overlays(OwPreview *preview, OwRect rect) {
     rect = ow_rect_inset(rect, 12, 12);
+    if (preview->shows_error) {
+        draw_error(preview, rect);
+    } else if (preview->shows_passes && preview->frame && preview->frame->pass_milliseconds) {
+        draw_passes(&preview->ui, preview->frame, rect);
+    }
     if (preview->notice || preview->shows_building)
         draw_notice(&preview->ui, rect, preview->notice ? preview->notice : "Compiling…");
-    if (preview->shows_error) draw_error(preview, &rect);
-    if (preview->shows_passes && preview->frame && preview->frame->pass_milliseconds)
-        draw_passes(&preview->ui, preview->frame, rect);
 }
 
 void ow_draw_keys(OwPreview *preview) {

@@ -108,12 +108,21 @@ static void draw_choice(Row *row, OwRect rect) {
     if (chosen >= 0) ow_preview_set_text(row->preview, row->control, choices[chosen]);
 }
 
-// A file shows its name alone. Typing or dropping gives another.
+// A file shows its name alone, and under the pointer its path from the working folder, which is what is typed.
+static char *shown_text(const Row *row, OwRect rect) {
+    const OwPreview *preview = row->preview;
+    const char *text = row->param.text;
+    if (row->param.type != OW_PARAM_FILE || !*text) return g_strdup(text);
+    if (!ow_ui_hovers(&preview->ui, rect) && g_strcmp0(preview->ui.field.owner, row->param.name) != 0)
+        return g_path_get_basename(text);
+    g_autoptr(OwArena) arena = ow_arena_new();
+    return g_strdup(ow_path_resolve(arena, text == row->param.default_text ? preview->path : NULL, text));
+}
+
 static void draw_text(Row *row, OwRect line, OwRect rect) {
     OwPreview *preview = row->preview;
     bool is_file = row->param.type == OW_PARAM_FILE;
-    g_autofree char *shown =
-        is_file && *row->param.text ? g_path_get_basename(row->param.text) : g_strdup(row->param.text);
+    g_autofree char *shown = shown_text(row, rect);
     g_autofree char *typed = ow_ui_field(&preview->ui, rect, row->param.name, 0, shown);
     if (typed) ow_preview_set_text(preview, row->control, typed);
     if (is_file && !*shown && g_strcmp0(preview->ui.field.owner, row->param.name) != 0)

@@ -1,9 +1,9 @@
 #include "app/preview/sketcher.h"
 
-#include "app/run.h"
+#include "base/program.h"
 
-#include <SDL_thread.h>
 #include <math.h>
+#include <string.h>
 
 enum { MOST_PLOTS = 256, REST_RATIO = 3 };
 // In microseconds.
@@ -185,7 +185,7 @@ static void serve(OwSketcher *sketcher) {
 
 static void *work(void *data) {
     OwSketcher *sketcher = data;
-    SDL_SetThreadPriority(SDL_THREAD_PRIORITY_LOW);
+    ow_thread_lower_priority();
     g_mutex_lock(&sketcher->lock);
     while (!sketcher->is_closing) {
         if (!sketcher->has_work) {

@@ -141,7 +141,9 @@ void ow_preview_set_numbers(OwPreview *preview, const OwControl *control, const 
 }
 
 void ow_preview_set_text(OwPreview *preview, const OwControl *control, const char *text) {
-    put_override(preview, g_strdup(control->param.name), (OwOverride){.text = g_strdup(text)});
+    bool is_default = control->param.type != OW_PARAM_FILE && !g_strcmp0(text, control->param.default_text);
+    if (is_default) g_hash_table_remove(preview->overrides, control->param.name);
+    if (!is_default) put_override(preview, g_strdup(control->param.name), (OwOverride){.text = g_strdup(text)});
     make_request(preview, true);
 }
 

@@ -7,6 +7,8 @@
 // In microseconds.
 enum {
     POLL_INTERVAL = 10000,
+    BURST_INTERVAL = 1000, // just after a load, since a half-written file or "save all" brings more
+    BURST_LENGTH = 50000,
     POLL_REST = 100,   // times as long as the last look took, so that a graph with many files idles too
     QUIET_TIME = 5000, // longer than the tick of a file's change time, within which two saves can look like one
     MOST_WAITS = 20,   // for quiet, so that a stream of saves still shows
@@ -38,6 +40,7 @@ struct OwStudio {
     OwCue cue;
     bool has_new_cue, is_building, is_closing;
     unsigned tried_build, attempts;
+    gint64 loaded_at;
     char *fingerprint; // of what the player has drawn
     OwShow *handed;    // to the player
     Attempt handed_attempt;
@@ -154,6 +157,7 @@ static void load(Worker *worker, bool files_changed) {
     OwShow *show = ow_show_load(request, studio->watch, &error);
     ow_shared_release(request);
     g_mutex_lock(&studio->lock);
+    studio->loaded_at = g_get_monotonic_time();
 
     if (!show) {
         finish_attempt(worker, attempt, NULL, error);
@@ -182,7 +186,8 @@ static void stand_by(Worker *worker) {
     if (files_changed || studio->tried_build != studio->cue.request->build) {
         load(worker, files_changed);
     } else {
-        g_cond_wait_until(&studio->loader_call, &studio->lock, start + CLAMP(rest, POLL_INTERVAL, G_USEC_PER_SEC / 4));
+        gint64 least = start - studio->loaded_at < BURST_LENGTH ? BURST_INTERVAL : POLL_INTERVAL;
+        g_cond_wait_until(&studio->loader_call, &studio->lock, start + CLAMP(rest, least, G_USEC_PER_SEC / 4));
     }
 }
 
