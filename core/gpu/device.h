@@ -57,7 +57,7 @@ extern const OwGlFormat OW_GL_FORMATS[];
 GLADloadfunc ow_headless_open(OwDevice *device, GError **error);
 void ow_headless_close(OwDevice *device);
 // These do nothing in a host's context. Leaving makes current again any context that entering displaced.
-void ow_headless_enter(OwDevice *device);
+bool ow_headless_enter(OwDevice *device);
 void ow_headless_leave(OwDevice *device);
 
 // state.c: binds a texture to a unit, which becomes the active one.

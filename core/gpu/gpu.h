@@ -9,7 +9,8 @@ typedef struct {
 } OwRectangle;
 
 // Sets the GL state that we rely on, and afterwards puts a host's back. Leaving reports any GL error in between.
-void ow_gpu_enter(OwDevice *device);
+// Entering fails, and needs no leaving, when a headless context cannot become current on this thread.
+bool ow_gpu_enter(OwDevice *device);
 bool ow_gpu_leave(OwDevice *device, GError **error);
 
 bool ow_gpu_is_software(const OwDevice *device);

@@ -19,7 +19,7 @@ static void destroy_context(OwDevice *device) {
     device->context = NULL;
 }
 
-static bool try_device(OwDevice *device, EGLDeviceEXT candidate) {
+static bool try_device(OwDevice *device, EGLDeviceEXT candidate, bool *is_thread_taken) {
     static const EGLint ATTRIBUTES[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
     static const EGLint NEWER_ATTRIBUTES[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, candidate, NULL);
@@ -31,6 +31,7 @@ static bool try_device(OwDevice *device, EGLDeviceEXT candidate) {
     device->display = display;
     device->context = context;
     if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) return true;
+    *is_thread_taken |= eglGetError() == EGL_BAD_ACCESS;
     destroy_context(device);
     return false;
 }
@@ -39,24 +40,28 @@ GLADloadfunc ow_headless_open(OwDevice *device, GError **error) {
     PFNEGLQUERYDEVICESEXTPROC query_devices = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
     EGLDeviceEXT candidates[MOST_DEVICES];
     EGLint count = 0;
+    bool is_thread_taken = false;
     note_displaced(device);
     if (query_devices) query_devices(MOST_DEVICES, candidates, &count);
     for (int i = 0; i < count; i++)
-        if (try_device(device, candidates[i])) return eglGetProcAddress;
-    ow_fail(error, "no EGL device offers OpenGL 3.3; install a graphics driver, or Mesa (libegl-mesa0 and "
-                   "libgl1-mesa-dri) to draw on the CPU");
+        if (try_device(device, candidates[i], &is_thread_taken)) return eglGetProcAddress;
+    ow_fail(error, "%s",
+            is_thread_taken ? "this thread has a GLX context; give get_proc_address to draw in it, or open the "
+                              "headless device on another thread"
+                            : "no EGL device offers OpenGL 3.3; install a graphics driver, or Mesa (libegl-mesa0 and "
+                              "libgl1-mesa-dri) to draw on the CPU");
     return NULL;
 }
 
-void ow_headless_enter(OwDevice *device) {
-    if (!device->context) return;
+bool ow_headless_enter(OwDevice *device) {
+    if (!device->context) return true;
     if (eglGetCurrentContext() == device->context) {
         device->displaced.context = NULL;
-        return;
+        return true;
     }
     note_displaced(device);
     eglBindAPI(EGL_OPENGL_API);
-    eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
+    return eglMakeCurrent(device->display, EGL_NO_SURFACE, EGL_NO_SURFACE, device->context);
 }
 
 // With nothing displaced ours stays current, since switching makes the driver flush.

@@ -125,16 +125,17 @@ void ow_gpu_forget_texture(OwDevice *device, GLuint name) {
     if (host->image[0] == (GLint)name) host->image[0] = 0;
 }
 
-void ow_gpu_enter(OwDevice *device) {
-    ow_headless_enter(device);
+bool ow_gpu_enter(OwDevice *device) {
+    if (!ow_headless_enter(device)) return false;
     if (!device->context) save(device);
     // Nobody else changes the state of our own context.
-    if (device->context && device->is_prepared) return;
+    if (device->context && device->is_prepared) return true;
     device->is_prepared = true;
     apply(device, &(OwHostState){.vertex_array = (GLint)device->vertex_array,
                                  .polygon_mode = {GL_FILL, GL_FILL},
                                  .color_mask = {1, 1, 1, 1},
                                  .pixel_settings = {4, 4}});
+    return true;
 }
 
 bool ow_gpu_leave(OwDevice *device, GError **error) {

@@ -4,6 +4,11 @@
 
 static const OwPlace NOWHERE = {0};
 
+static bool enter(OwEffect *effect) {
+    return ow_gpu_enter(effect->device) ||
+           ow_error(effect->errors, NOWHERE, "a headless device draws only on the thread that opened it");
+}
+
 static bool leave(OwEffect *effect, bool ok) {
     g_autoptr(GError) error = NULL;
     return ow_gpu_leave(effect->device, &error) ? ok : ow_error(effect->errors, NOWHERE, "%s", error->message);
@@ -11,7 +16,7 @@ static bool leave(OwEffect *effect, bool ok) {
 
 bool ow_effect_attach_build(OwEffect *effect, OwBuild *build) {
     if (!effect->device || build->player) return true;
-    ow_gpu_enter(effect->device);
+    if (!enter(effect)) return false;
     build->player = ow_player_new(effect->device, build->plan, build->assets, effect->errors);
     return leave(effect, build->player != NULL);
 }
@@ -34,7 +39,7 @@ bool ow_effect_draw(OwEffect *effect, double seconds) {
     if (!ow_effect_attach_build(effect, &effect->build)) return false;
     ow_bindings_advance(effect);
     effect->is_frame_opaque = effect->build.plan->output->is_opaque;
-    ow_gpu_enter(effect->device);
+    if (!enter(effect)) return false;
     return leave(effect, ow_player_draw(effect->build.player, seconds, &effect->output, effect->errors));
 }
 
@@ -51,7 +56,7 @@ bool ow_effect_present(OwEffect *effect, const OwPresentOptions *options) {
     ow_errors_clear(effect->errors);
     if (!effect->output.name) return ow_error(effect->errors, NOWHERE, "draw a frame before presenting one");
     g_autoptr(GError) error = NULL;
-    ow_gpu_enter(effect->device);
+    if (!enter(effect)) return false;
     return leave(effect, ow_gpu_present(effect->device, &effect->output, effect->is_frame_opaque,
                                         options ? *options : (OwPresentOptions){0}, &error) ||
                              ow_error(effect->errors, NOWHERE, "%s", error->message));
@@ -65,8 +70,7 @@ static bool enter_to_read(OwEffect *effect) {
     if (effect->output.width != effect->build.plan->scene->width ||
         effect->output.height != effect->build.plan->scene->height)
         return ow_error(effect->errors, NOWHERE, "the size has changed since the last frame was drawn");
-    ow_gpu_enter(effect->device);
-    return true;
+    return enter(effect);
 }
 
 bool ow_effect_read(OwEffect *effect, void *pixels) {

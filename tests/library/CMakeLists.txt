@@ -1,5 +1,6 @@
 # These use the library as a game does: through orbweave.h alone, with a GL loader of their own.
 add_library(test_host_support STATIC host.c ${generated}/src/gl.c)
+add_dependencies(test_host_support orbweave_engine) # which generates the loader
 target_include_directories(test_host_support SYSTEM PUBLIC ${generated_includes})
 target_link_libraries(test_host_support PUBLIC PkgConfig::Cmocka ${library_dependencies})
 

@@ -91,6 +91,22 @@ static void test_two_devices_take_turns(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void *try_drawing(void *effect) {
+    return GINT_TO_POINTER(ow_effect_draw(effect, 0));
+}
+
+static void test_a_headless_device_refuses_another_thread(void **state G_GNUC_UNUSED) {
+    OwDevice *device = ow_device_open(NULL);
+    OwEffect *effect = load_text(GREY);
+    uint8_t pixel[4];
+    assert_works(effect, ow_effect_attach(effect, device));
+    assert_refused(effect, g_thread_join(g_thread_new("other", try_drawing, effect)), "thread");
+    assert_works(effect, ow_effect_draw(effect, 0) && ow_effect_read(effect, pixel));
+    assert_color(pixel, 0.2, 0.2, 0.2, 1);
+    ow_effect_free(effect);
+    ow_device_close(device);
+}
+
 static void test_with_no_context_the_device_says_so(void **state G_GNUC_UNUSED) {
     OwDevice *device = ow_device_open(&(OwDeviceOptions){.get_proc_address = host_find_function});
     OwEffect *effect = load_text(GREY);
@@ -131,6 +147,7 @@ int main(void) {
         cmocka_unit_test(test_a_graph_from_memory_finds_files_beside_its_path),
         cmocka_unit_test(test_a_broken_edit_keeps_the_last_good_version),
         cmocka_unit_test(test_two_devices_take_turns),
+        cmocka_unit_test(test_a_headless_device_refuses_another_thread),
         cmocka_unit_test(test_with_no_context_the_device_says_so),
         cmocka_unit_test(test_a_decimal_comma_changes_nothing),
     };
