@@ -20,7 +20,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from desktop import Desktop, Preview, wait_until  # noqa: E402
-from helpers import ROOT  # noqa: E402
+from helpers import ROOT, write_picture  # noqa: E402
 
 MODES = "multiply screen overlay darken lighten color-dodge hard-light soft-light exclusion hue luminosity add".split()
 GAINS = (0.01, 500)
@@ -50,6 +50,9 @@ def measure(desktop, source, edit, flags, saves):
     with tempfile.TemporaryDirectory() as scratch:
         folder, graph = Path(scratch), json.loads(source.read_text(encoding="utf-8"))
         shutil.copytree(source.parent / "inputs", folder / "inputs")
+        if not (folder / "inputs/palette.png").exists():
+            colors = [[255] * 3] + [[random.randrange(256) for _ in "rgb"] for _ in range(31)]
+            write_picture(folder / "inputs/palette.png", [colors])
         if edit is edit_lua:
             graph["script"], graph["nodes"]["abc"]["gain"] = "edited.lua", {"lua": "gain()"}
         (folder / "edited.json").write_text(json.dumps(graph), encoding="utf-8")

@@ -2,6 +2,7 @@
 
 #include "base/cpu_time.h"
 
+#include <math.h>
 #include <stdio.h>
 
 // In microseconds.
@@ -9,6 +10,8 @@ enum {
     POLL_INTERVAL = 10000,
     BURST_INTERVAL = 1000, // just after a load, since a half-written file or "save all" brings more
     BURST_LENGTH = 50000,
+    PLAYER_REST = 3, // times as long as a frame took, during a load: drawing may need the cores that the compiler does
+    LONGEST_REST = 80000,
     POLL_REST = 100,   // times as long as the last look took, so that a graph with many files idles too
     QUIET_TIME = 5000, // longer than the tick of a file's change time, within which two saves can look like one
     MOST_WAITS = 20,   // for quiet, so that a stream of saves still shows
@@ -40,7 +43,7 @@ struct OwStudio {
     OwCue cue;
     bool has_new_cue, is_building, is_closing;
     unsigned tried_build, attempts;
-    gint64 loaded_at;
+    gint64 loaded_at, rested_at;
     char *fingerprint; // of what the player has drawn
     OwShow *handed;    // to the player
     Attempt handed_attempt;
@@ -121,10 +124,15 @@ static void play(Worker *worker) {
     OwStudio *studio = worker->studio;
     if (studio->handed) {
         open_show(worker, g_steal_pointer(&studio->handed), studio->handed_attempt, true);
+    } else if (studio->is_building && g_get_monotonic_time() < studio->rested_at) {
+        g_cond_wait_until(&studio->player_call, &studio->lock, studio->rested_at);
     } else if (worker->show && studio->has_new_cue) {
         studio->has_new_cue = false;
         g_autoptr(GError) error = NULL;
         OwFrame *frame = draw(worker, worker->show, &error);
+        if (frame)
+            studio->rested_at =
+                g_get_monotonic_time() + (gint64)fmin(frame->milliseconds * 1000 * PLAYER_REST, LONGEST_REST);
         // An error at some moment of the timeline stays up until the next load, so that it can be read.
         if (studio->player == worker && error && !studio->draw_error) set_error(&studio->draw_error, error);
         if (studio->player == worker) publish(studio, g_steal_pointer(&frame));
