@@ -141,6 +141,24 @@ static void animations_blend_and_dispose(void **state) {
     assert_true(frames.durations[0] == 2 / 30.0 && frames.durations[3] == 1 / 30.0);
 }
 
+static void frames_count_only_after_an_animation_header(void **state) {
+    const uint8_t still[] = {0, 9, 8, 7, 6};
+    g_autoptr(GByteArray) png = start_png(1, 1, RGBA, false);
+    add_rows(png, "IDAT", still, sizeof still);
+    add_chunk(png, "acTL", (uint8_t[8]){[3] = 1}, 8); // too late
+    add_frame(png, 0, 1, 0, 0, (uint8_t[]){0, 1, 2, 3, 4});
+    g_autoptr(OwImage) image = finish_and_decode(*state, png);
+    assert_memory_equal(image->pixels, still + 1, 4);
+}
+
+static void an_unknown_critical_chunk_is_refused(void **state) {
+    Fixture *f = *state;
+    g_autoptr(GByteArray) png = start_png(1, 1, RGBA, false);
+    add_chunk(png, "ExTR", "", 0);
+    add_rows(png, "IDAT", (uint8_t[5]){0}, 5);
+    assert_refused(f, finish_and_decode(f, png), "no part of standard PNG");
+}
+
 static void damage_is_named(void **state) {
     Fixture *f = *state;
     const struct {
@@ -186,6 +204,8 @@ int main(void) {
         FIXTURE_TEST(every_kind_agrees_with_stb_image),
         FIXTURE_TEST(exif_turns_the_picture),
         FIXTURE_TEST(animations_blend_and_dispose),
+        FIXTURE_TEST(frames_count_only_after_an_animation_header),
+        FIXTURE_TEST(an_unknown_critical_chunk_is_refused),
         FIXTURE_TEST(damage_is_named),
         FIXTURE_TEST(a_changed_bit_never_changes_the_picture),
     };

@@ -40,6 +40,9 @@ static bool check_chunks(const OwDecoding *job, GError **error) {
         if (is_vital && libdeflate_crc32(0, chunk.type, chunk.size + 4) != ow_big_endian(chunk.data + chunk.size, 4))
             return ow_fail_damaged(error, "a checksum is wrong");
         if (is(chunk, "IEND")) return true;
+        // A capital first letter says that the picture cannot be read without the chunk. read_header judges the first.
+        if (g_ascii_isupper(chunk.type[0]) && !is_vital && !is(chunk, "IDAT") && offset > SIGNATURE_SIZE)
+            return ow_fail(error, "it depends on a chunk that is no part of standard PNG");
         offset += chunk.size + CHUNK_OVERHEAD;
     }
     return ow_fail_cut_short(error);
@@ -80,6 +83,7 @@ static void read_transparency(OwPngFormat *format, Chunk chunk) {
 static bool read_properties(Png *png, OwDecoding *job, Chunk chunk, GError **error) {
     const uint8_t *exif = NULL;
     size_t exif_size = 0;
+    bool has_pixels = false, is_animated = false;
     for (; !is(chunk, "IEND"); chunk = chunk_after(chunk)) {
         if (is(chunk, "PLTE") && png->format.color == OW_PNG_INDEXED) {
             png->has_palette = true;
@@ -87,8 +91,11 @@ static bool read_properties(Png *png, OwDecoding *job, Chunk chunk, GError **err
         }
         if (is(chunk, "tRNS")) read_transparency(&png->format, chunk);
         if (is(chunk, "eXIf")) exif = chunk.data, exif_size = chunk.size;
+        has_pixels |= is(chunk, "IDAT");
+        is_animated |= is(chunk, "acTL") && !has_pixels;
         png->frame_count += is(chunk, "fcTL");
     }
+    if (!is_animated) png->frame_count = 0;
     if (exif) job->orientation = ow_exif_orientation(exif, exif_size);
     return png->format.color != OW_PNG_INDEXED || png->has_palette || ow_fail_damaged(error, "it has no palette");
 }
@@ -97,9 +104,11 @@ static bool read_properties(Png *png, OwDecoding *job, Chunk chunk, GError **err
 static bool read_pixels(const Png *png, Chunk chunk, uint32_t width, uint32_t height, OwFrames *picture,
                         GError **error) {
     g_autoptr(GByteArray) stream = g_byte_array_new();
-    for (chunk = chunk_after(chunk); !is(chunk, "IEND") && !is(chunk, "fcTL"); chunk = chunk_after(chunk)) {
+    for (chunk = chunk_after(chunk); !is(chunk, "IEND"); chunk = chunk_after(chunk)) {
+        if (is(chunk, "fcTL") && png->frame_count) break;
         if (is(chunk, "IDAT")) g_byte_array_append(stream, chunk.data, chunk.size);
-        if (is(chunk, "fdAT") && chunk.size > 4) g_byte_array_append(stream, chunk.data + 4, chunk.size - 4);
+        if (is(chunk, "fdAT") && png->frame_count && chunk.size > 4)
+            g_byte_array_append(stream, chunk.data + 4, chunk.size - 4);
     }
     if (!stream->len) return ow_fail_damaged(error, "it has no pixels");
     return ow_png_unpack(&png->format, width, height, stream, picture, error);
