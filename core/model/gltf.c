@@ -12,6 +12,7 @@ static const char *const LIST_NAMES[OW_GLTF_LIST_COUNT] = {
 
 static const char *const KNOWN_EXTENSIONS[] = {
     "EXT_texture_webp",
+    "KHR_lights_punctual", // exporters require it of any scene with a lamp; the model node has its own light
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",

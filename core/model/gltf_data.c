@@ -180,6 +180,6 @@ const OwImage *ow_gltf_image(OwGltf *gltf, OwGltfItem image) {
     if (gltf->builder->error) return NULL;
     g_autofree char *name = g_strdup_printf("images[%d]", image.index);
     GError *error = NULL;
-    OwImage *decoded = ow_image_decode(uri && !strchr(uri, ':') ? uri : name, data.bytes, data.size, &error);
+    OwImage *decoded = ow_image_decode_unturned(uri && !strchr(uri, ':') ? uri : name, data.bytes, data.size, &error);
     return *made = ow_builder_image(gltf->builder, decoded, error);
 }

@@ -41,9 +41,9 @@ class Gltf:
         base = {"baseColorFactor": factor, **({"baseColorTexture": texture} if texture else {})}
         return self.add("materials", pbrMetallicRoughness=base, **extra)
 
-    def texture(self, pixels, wrap=10497, **reference):
+    def texture(self, pixels, wrap=10497, exif=b"", **reference):
         png = io.BytesIO()
-        Image.fromarray(np.array(pixels, np.uint8)).save(png, "PNG")
+        Image.fromarray(np.array(pixels, np.uint8)).save(png, "PNG", exif=exif)
         image = self.add("images", bufferView=self.view(png.getvalue()), mimeType="image/png")
         sampler = self.add("samplers", wrapS=wrap, wrapT=wrap)
         return {"index": self.add("textures", source=image, sampler=sampler), **reference}

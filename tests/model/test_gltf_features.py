@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from gltf_maker import BLUE, CLEAR, GREEN, QUAD_UVS, RED, WHITE, Gltf, draw_flat, picture_of, quad, to_srgb, turn
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
 
 SQUARE = (0, 0, 2, 2)
 TEXELS = [[RED, GREEN], [BLUE, WHITE]]
@@ -170,3 +171,20 @@ def test_morphs_then_skins_with_two_sets_of_joints(tmp_path):
     assert_array_equal(draw_flat(model, tmp_path), picture_of(((-1.5, -1, 0.5, 1), WHITE)))
     model.clip("grow", (node, "weights", [0, 1], [0, 0, 0, 1]))
     assert_array_equal(draw_flat(model, tmp_path, time=0.5), picture_of(((-1.5, -1, 0.5, 2), WHITE)))
+
+
+def test_a_texture_is_not_turned_by_exif(tmp_path):
+    model, exif = Gltf(), Image.Exif()
+    exif[0x0112] = 6  # Orientation: a quarter turn
+    material = model.material(texture=model.texture(TEXELS, exif=exif.tobytes()))
+    model.add("nodes", mesh=model.mesh(quad(*SQUARE), attributes={"TEXCOORD_0": QUAD_UVS}, material=material))
+    assert_array_equal(draw_flat(model, tmp_path), quarters(RED, GREEN, BLUE, WHITE))
+
+
+def test_a_scene_that_requires_lights_is_drawn_without_them(tmp_path):
+    model = Gltf()
+    model.json["extensionsUsed"] = model.json["extensionsRequired"] = ["KHR_lights_punctual"]
+    model.json["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "point"}]}}
+    model.add("nodes", extensions={"KHR_lights_punctual": {"light": 0}})
+    model.card("card", SQUARE, RED)
+    assert_array_equal(draw_flat(model, tmp_path), picture_of((SQUARE, RED)))
