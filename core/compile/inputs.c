@@ -312,6 +312,8 @@ static bool settle_image(OwInstance *instance, int index) {
     sampled.resolution = whole_texels(lowering->values, buffer ? buffer : raster ? raster : lowering->top.resolution);
     if (buffer && !ow_lowering_freeze(lowering, buffer))
         return refuse(instance, index, (OwPlace){0}, "a buffer's size cannot be animated");
+    if (buffer && sampled.resolution->numbers[0] * sampled.resolution->numbers[1] > OW_MAX_PICTURE_PIXELS)
+        return refuse(instance, index, (OwPlace){0}, "this buffer is over the limit on a picture's area");
     if (buffer)
         sampled.resolution = ow_value_constant(lowering->values, OW_SCALAR_FLOAT, 2, sampled.resolution->numbers);
     if (buffer) upstream = (OwContext){.clock = upstream.clock, .resolution = sampled.resolution, .detail = 1};

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from helpers import render, write_picture
+from helpers import render, run, write_graph, write_picture
 
 HEADER = {
     "inputs": {
@@ -122,3 +122,10 @@ def test_an_unhinted_node_reads_a_blur_beyond_the_frame(tmp_path):
         abs(render({"size": [128, 4], "nodes": nodes})[0, :, 0] - 127.5 * ((np.arange(128) + 0.5) / 128 + 0.25)).max()
         <= 1
     )
+
+
+def test_a_buffer_is_held_to_the_limit_on_area(tmp_path):
+    header = {"inputs": {"source": {"type": "image", "buffer": "vec2(16384.0)"}}}
+    node = node_file(tmp_path / "huge.glsl", "vec4 node(vec2 uv) { return source(uv); }", header)
+    graph = write_graph(tmp_path / "graph.json", {"nodes": {"huge": {"type": node, "source": 0.5}}})
+    assert "over the limit" in run("explain", graph, status=1).stderr
