@@ -39,6 +39,7 @@ void ow_gpu_file_release(OwDevice *device, const OwGpuTexture *texture);
 
 typedef struct {
     unsigned buffer;
+    int width, height;
     size_t size;
     bool is_mapped;
 } OwGpuReadback;

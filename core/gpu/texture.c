@@ -152,6 +152,8 @@ void ow_gpu_readback_start(OwDevice *device, OwGpuReadback *readback, OwGpuTextu
     readback->is_mapped = false;
     if (readback->size != size) gl->BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
     readback->size = size;
+    readback->width = texture->width;
+    readback->height = texture->height;
     ow_gpu_read(device, texture, NULL);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     gl->Flush();

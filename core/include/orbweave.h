@@ -164,7 +164,7 @@ unsigned ow_effect_texture(const OwEffect *effect);
 bool ow_effect_read(OwEffect *effect, void *pixels);
 
 // The same without waiting, so that the next frames draw meanwhile: up to OW_MAX_QUEUED_READS frames are queued,
-// and each ow_effect_read_next gives the oldest.
+// and each ow_effect_read_next gives the oldest. One that was queued at another size fails, and is dropped.
 enum { OW_MAX_QUEUED_READS = 3 };
 bool ow_effect_queue_read(OwEffect *effect);
 bool ow_effect_read_next(OwEffect *effect, void *pixels);

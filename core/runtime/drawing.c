@@ -96,7 +96,9 @@ static OwGpuReadback *take_oldest_read(OwEffect *effect) {
     OwGpuReadback *oldest = &effect->readbacks[effect->first_readback];
     effect->first_readback = (effect->first_readback + 1) % OW_MAX_QUEUED_READS;
     effect->queued_readbacks--;
-    return oldest;
+    if (oldest->width == effect->output.width && oldest->height == effect->output.height) return oldest;
+    leave(effect, ow_error(effect->errors, NOWHERE, "the size has changed since this read was queued"));
+    return NULL;
 }
 
 bool ow_effect_read_next(OwEffect *effect, void *pixels) {

@@ -22,6 +22,18 @@ static void test_params_are_listed_and_set(void **state G_GNUC_UNUSED) {
     assert_int_equal(ow_effect_info(game->effect).width, 1);
 }
 
+static void test_a_read_queued_at_another_size_is_dropped(void **state G_GNUC_UNUSED) {
+    g_autoptr(Game) game = game_start(load_text(GREY));
+    OwEffect *effect = game->effect;
+    assert_works(effect, ow_effect_resize(effect, 2, 1) && ow_effect_draw(effect, 0) && ow_effect_queue_read(effect));
+    assert_works(effect, ow_effect_resize(effect, 1, 1) && ow_effect_draw(effect, 0) && ow_effect_queue_read(effect));
+    uint8_t pixels[2][4] = {0};
+    assert_refused(effect, ow_effect_read_next(effect, pixels), "the size has changed");
+    assert_works(effect, ow_effect_read_next(effect, pixels));
+    assert_color(pixels[0], 0.2, 0.2, 0.2, 1);
+    assert_color(pixels[1], 0, 0, 0, 0);
+}
+
 static void test_a_graph_from_memory_finds_files_beside_its_path(void **state G_GNUC_UNUSED) {
     g_autoptr(Folder) folder = folder_new();
     g_free(folder_write(folder, "grey.json", GREY));
@@ -144,6 +156,7 @@ static void test_a_decimal_comma_changes_nothing(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_params_are_listed_and_set),
+        cmocka_unit_test(test_a_read_queued_at_another_size_is_dropped),
         cmocka_unit_test(test_a_graph_from_memory_finds_files_beside_its_path),
         cmocka_unit_test(test_a_broken_edit_keeps_the_last_good_version),
         cmocka_unit_test(test_two_devices_take_turns),
