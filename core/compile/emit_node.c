@@ -138,6 +138,8 @@ static const OwToken *write_name(Writer *writer, const OwToken *token) {
     }
     if (writer->counter && ow_token_is(token, writer->counter->text)) {
         g_string_append_printf(writer->out, "%d", writer->count_so_far);
+    } else if (ow_token_is(token, "discard")) {
+        g_string_append(writer->out, "return vec4(0.0)");
     } else {
         bool is_own = ow_outline_find(&writer->code->outline, token->text) >= 0 && !ow_token_is(token - 1, "#");
         g_string_append(writer->out, symbol   ? symbol_text(writer, token, symbol)

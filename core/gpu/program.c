@@ -58,9 +58,9 @@ static char *stage_prelude(const OwShader *shader, bool is_compute, OwStorage st
                            version, GROUP_WIDTH, GROUP_HEIGHT, OW_GL_FORMATS[storage].qualifier);
 }
 
-// The check counts the pixels that were drawn, so it cannot serve a shader that discards, or run inside a host's query.
+// The check counts the pixels that were drawn, so it cannot run inside a host's query.
 static bool checks_loops(const OwDevice *device, const OwShader *shader) {
-    return device->is_llvmpipe && device->context && shader->looping_node && !shader->needs_fragment_stage;
+    return device->is_llvmpipe && device->context && shader->looping_node;
 }
 
 static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStorage storage, bool is_compute,
@@ -157,11 +157,6 @@ bool ow_gpu_draw(OwDevice *device, const OwDraw *draw, OwErrors *errors) {
         gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                           GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
         return true;
-    }
-    // A shader that discards leaves texels as they were, and those must not be an earlier frame's.
-    if (draw->shader->needs_fragment_stage) {
-        ow_gpu_texture_clear(device, draw->target);
-        part = (OwRectangle){0, 0, draw->target->width, draw->target->height};
     }
     gl->BindFramebuffer(GL_FRAMEBUFFER, ow_gpu_framebuffer(device, draw->target));
     ow_gpu_viewport(device, (float)part.left, (float)part.top, (float)part.width, (float)part.height);

@@ -117,7 +117,7 @@ static void weigh(Walk *walk, int index) {
         for (int callee = named_item(walk, index, token); callee >= 0; callee = next_overload(walk, callee))
             add_repeats(&walk->repeats[callee], repeats);
         body->uses_derivatives |= ow_token_is_any(token, "dFdx dFdy fwidth");
-        body->needs_fragment_stage |= ow_token_is(token, "discard") || g_str_has_prefix(token->text, "gl_");
+        body->needs_fragment_stage |= g_str_has_prefix(token->text, "gl_");
     }
 }
 

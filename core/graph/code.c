@@ -117,6 +117,16 @@ static bool find_entry(Reader *reader) {
                     "a node file must define `vec4 node(vec2 uv)`");
 }
 
+// A real discard would drop every node that shares the pass, so it is written as a return, which only node() can make.
+static bool check_discards(const Reader *reader) {
+    OW_TOKEN_EACH(token, reader->code->tokens) {
+        if (ow_token_is(token, "discard") && (token->in_directive || !ow_span_holds(reader->code->entry->block, token)))
+            return ow_error(reader->errors, token->place,
+                            "`discard` works only in node() itself, not in a macro or another function");
+    }
+    return true;
+}
+
 // Macros and `out` parameters can change a variable with no assignment in sight.
 static void find_hidden_assignments(Reader *reader) {
     OW_TOKEN_EACH(token, reader->code->tokens) {
@@ -303,7 +313,7 @@ const OwCode *ow_code_read(OwLibrary *library, const OwNodeType *type, OwSpan to
                           with_out_parameters = g_hash_table_new(g_str_hash, g_str_equal);
     Reader reader = {arena,     library->errors,     type, code, ow_library_shared(library),
                      in_macros, with_out_parameters, false};
-    if (!find_entry(&reader)) return NULL;
+    if (!find_entry(&reader) || !check_discards(&reader)) return NULL;
 
     const char *uv = code->entry->parameters.end[-2].text;
     add_symbol(&reader, (OwSymbol){.kind = OW_SYMBOL_UV, .name = uv, .depends_on_uv = true});

@@ -129,3 +129,19 @@ def test_a_buffer_is_held_to_the_limit_on_area(tmp_path):
     node = node_file(tmp_path / "huge.glsl", "vec4 node(vec2 uv) { return source(uv); }", header)
     graph = write_graph(tmp_path / "graph.json", {"nodes": {"huge": {"type": node, "source": 0.5}}})
     assert "over the limit" in run("explain", graph, status=1).stderr
+
+
+def test_discard_spares_the_nodes_that_share_its_pass(tmp_path):
+    code = "vec4 node(vec2 uv) { if (uv.x > 0.5) discard; return vec4(1, 0, 0, 1); }"
+    nodes = {
+        "half": {"type": node_file(tmp_path / "half.glsl", code, {"inputs": {}})},
+        "sum": {"type": "expression", "a": "@half", "code": "vec4(a.rg, 1.0 - a.a, 1.0)"},
+    }
+    assert render({"size": [2, 1], "nodes": nodes}).tolist() == [[[255, 0, 0, 255], [0, 0, 255, 255]]]
+
+
+@pytest.mark.parametrize("cut", ["void cut() { discard; }", "#define cut() discard"])
+def test_discard_outside_the_entry_is_refused(tmp_path, cut):
+    node = node_file(tmp_path / "cut.glsl", cut + "\nvec4 node(vec2 uv) { cut(); return vec4(1); }", {"inputs": {}})
+    graph = write_graph(tmp_path / "graph.json", {"nodes": {"cut": {"type": node}}})
+    assert "only in node()" in run("explain", graph, status=1).stderr
