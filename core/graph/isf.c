@@ -44,7 +44,7 @@ static bool add_name(Builder *builder, int index) {
     if (name->kind < OW_ISF_IMAGE) return true;
     const OwFormula *size = ow_isf_size(builder->library, builder->isf, name);
     builder->sizes[index] = (OwGiven){.kind = OW_GIVEN_FORMULA, .place = place, .formula = size};
-    if (name->kind == OW_ISF_IMAGE) store(builder, "isf-buffer", index);
+    if (name->kind == OW_ISF_IMAGE && !name->is_read_in_place) store(builder, "isf-buffer", index);
     bool is_drawn = false;
     OW_EACH (pass, builder->isf->passes) is_drawn |= builder->isf->passes.items[pass] == index;
     if (name->is_persistent && is_drawn) builder->memories[index] = store(builder, "isf-memory", index);

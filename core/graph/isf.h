@@ -13,6 +13,7 @@ typedef struct {
     int samples;                  // of audio
     const OwJson *width, *height; // of a target; NULL for the output's
     bool is_persistent, is_float;
+    bool is_read_in_place; // an image that needs no texture; ow_isf_pass_type finds these
 } OwIsfName;
 
 typedef struct {
@@ -27,5 +28,5 @@ bool ow_isf_read_header(OwLibrary *library, const OwText *text, OwIsf *isf);
 const OwFormula *ow_isf_size(OwLibrary *library, const OwIsf *isf, const OwIsfName *name);
 // The type that every pass is a node of. Its inputs are PASSINDEX, whether the target is FLOAT, then two for each name:
 // its value or picture, and a picture's size. NULL after an error.
-const OwNodeType *ow_isf_pass_type(OwLibrary *library, const OwIsf *isf, const OwText *text, const char *name);
+const OwNodeType *ow_isf_pass_type(OwLibrary *library, OwIsf *isf, const OwText *text, const char *name);
 enum { OW_ISF_PASS_INDEX, OW_ISF_IS_FLOAT, OW_ISF_FIRST_NAME };

@@ -161,7 +161,17 @@ static bool add_vertex_stage(Builder *builder, const OwText *fragment_text, OwSp
     return true;
 }
 
-const OwNodeType *ow_isf_pass_type(OwLibrary *library, const OwIsf *isf, const OwText *text, const char *name) {
+// A colour filter can share a pass with whatever feeds it.
+static bool reads_in_place(OwSpan code, const char *image) {
+    OW_TOKEN_EACH(token, code) {
+        if (ow_token_is(token, image) &&
+            !(ow_token_is(token - 1, "(") && ow_token_is_any(token - 2, "IMG_THIS_PIXEL IMG_THIS_NORM_PIXEL IMG_SIZE")))
+            return false;
+    }
+    return true;
+}
+
+const OwNodeType *ow_isf_pass_type(OwLibrary *library, OwIsf *isf, const OwText *text, const char *name) {
     OwArena *arena = library->arena;
     g_autoptr(GString) inputs = g_string_new(""), run = g_string_new("void host_run() {\n");
     Builder builder = {
@@ -174,6 +184,11 @@ const OwNodeType *ow_isf_pass_type(OwLibrary *library, const OwIsf *isf, const O
     OwSpan code = ow_code_tokenize(library, text);
     const OwToken *main = find_main(library, text, code);
     if (!main || !add_vertex_stage(&builder, text, code)) return NULL;
+    bool is_plain = isf->passes.count == 1 && isf->passes.items[0] < 0 && !builder.import.vertex.begin;
+    OW_EACH (i, isf->names) {
+        OwIsfName *image = &isf->names.items[i];
+        image->is_read_in_place = is_plain && image->kind == OW_ISF_IMAGE && reads_in_place(code, image->name);
+    }
     builder.import.inputs = ow_import_append(arena, (OwSpan){0}, inputs->str, isf->place);
     builder.import.fragment = ow_import_append(arena, code, g_string_append(run, "    main();\n}")->str, main->place);
     builder.type->code = ow_import_code(library, builder.type, &builder.import);

@@ -54,8 +54,8 @@ vec4 host_texture2DRect_N(int image, vec2 at) {
     return host_IMG_PIXEL_N(image, at);
 }
 vec4 host_IMG_THIS_PIXEL_N(int image) {
-    return host_read_N(image, host_isf_FragNormCoord);
+    return host_read_with_N(image, host_isf_FragNormCoord, vec4(1.0, 0.0, 0.0, 1.0) / host_resolution.xyxy);
 }
 vec4 host_IMG_THIS_NORM_PIXEL_N(int image) {
-    return host_read_N(image, host_isf_FragNormCoord);
+    return host_IMG_THIS_PIXEL_N(image);
 }

@@ -65,6 +65,13 @@ def test_reads_hold_the_edge_and_keep_hidden_colour(graph_of, shows):
     shows(graph, [U, np.maximum(1 - V - 3 / 8, 1 / 16), 0, 1], "--node", "shader")
 
 
+def test_a_colour_filter_shares_a_pass_and_takes_a_picture_for_a_number(graph_of, shows):
+    code = isf("gl_FragColor = IMG_THIS_PIXEL(inputImage) * gain;", INPUTS=[IMAGE, {"NAME": "gain", "TYPE": "float"}])
+    graph = graph_of("a.fs", code, {"uv": {"type": "uv"}}, inputImage="@uv", gain="@uv.r")
+    shows(graph, [U * U, (1 - V) * U, 0, U], "--node", "shader")
+    assert "in 1 pass" in run("explain", graph, "--node", "shader").stdout
+
+
 def test_a_transition(graph_of, shows, photo):
     inputs = [{**IMAGE, "NAME": "startImage"}, {**IMAGE, "NAME": "endImage"}, {"NAME": "progress", "TYPE": "float"}]
     code = isf("gl_FragColor = mix(IMG_THIS_PIXEL(startImage), IMG_THIS_PIXEL(endImage), progress);", INPUTS=inputs)
