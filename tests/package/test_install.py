@@ -57,6 +57,7 @@ def test_an_installed_program_finds_its_graphs_and_its_window(installed, tmp_pat
 
 def test_every_installed_graph_finds_its_files(installed, tmp_path):
     graphs = [path for path in (installed / "share/orbweave/graphs").rglob("*.json") if '"nodes"' in path.read_text()]
+    graphs = [path for path in graphs if "art" not in path.relative_to(installed).parts]  # those need params
     assert len(graphs) > 3
     for graph in graphs:
         for schema in re.findall(r'"\$schema": "([^"]+)"', graph.read_text()):
