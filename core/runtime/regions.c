@@ -57,7 +57,8 @@ static bool fit_layout(OwLayout *layout, OwBox box, bool is_tight, double most_t
         double low = floor((box.low[axis] * layout->resolution[axis] - margin) / rounding) * rounding;
         double high =
             fmax(ceil((box.high[axis] * layout->resolution[axis] + margin) / rounding) * rounding, low + rounding);
-        if (high - low > OW_MAX_PICTURE_SIDE) return false;
+        // A frame that is too wide only with its margins must end in the device's error, not in a softer picture.
+        if (high - low > OW_MAX_PICTURE_SIDE && box.high[axis] - box.low[axis] > 2) return false;
         layout->origin[axis] = (int)low;
         layout->size[axis] = (int)(high - low);
         texels *= high - low;

@@ -145,3 +145,11 @@ def test_a_loop_past_the_drivers_cap_is_an_error_not_a_wrong_picture(tmp_path):
     graph = write_graph(tmp_path / "graph.json", {"size": [4, 4], "nodes": {"a": {"type": "long.glsl"}}})
     done = run("render", graph, "-o", "-", status=None, text=False)
     assert done.stdout == b"\xff" * 64 if done.returncode == 0 else b"loops" in done.stderr
+
+
+def test_margins_past_the_devices_limit_are_an_error_not_a_softer_picture(tmp_path):
+    nodes = {"xy": {"type": "uv"}, "soft": {"type": "blur", "source": "@xy", "sigma": 1}}
+    graph = write_graph(tmp_path / "graph.json", {"size": [16384, 2], "nodes": nodes})
+    if "llvmpipe" not in run("bench", graph, "--size", "8x2").stdout:
+        pytest.skip("a GPU may allow more than 16,384 a side")
+    assert "is larger than" in run("render", graph, "-o", tmp_path / "wide.png", status=1).stderr
