@@ -1,7 +1,7 @@
 /*{
   "doc": "Doubles a Gaussian blur's sigma along one axis. The source is smooth already, so reads a sigma apart are enough.",
   "inputs": {
-    "source": { "type": "image", "raster": "1.0 / (pixel * spacing)", "reach": "stride * 5.0", "gain": 1, "doc": "An opaque, blurred picture" },
+    "source": { "type": "image", "raster": "1.0 / (pixel * spacing)", "reach": "stride * 4.0", "gain": 1, "doc": "An opaque, blurred picture" },
     "axis":   { "type": "vec2", "fixed": true, "doc": "[1, 0] or [0, 1]" },
     "sigma":  { "type": "float", "fixed": true, "doc": "Of the source, in px" }
   },
@@ -9,13 +9,12 @@
   "tiles": true
 }*/
 vec4 node(vec2 uv) {
-    vec2 spacing = max(floor(sigma * px / pixel / 3.0), 1.0);
+    vec2 spacing = max(floor(sigma * px / pixel / 2.0), 1.0);
     vec2 stride = axis * sigma * px;
-    // exp(-k² / 6), scaled to a sum of 1.
-    vec4 sum = 0.23060 * source(uv) + 0.19520 * (source(uv - stride) + source(uv + stride));
-    sum += 0.11840 * (source(uv - 2.0 * stride) + source(uv + 2.0 * stride));
-    sum += 0.05150 * (source(uv - 3.0 * stride) + source(uv + 3.0 * stride));
-    sum += 0.01602 * (source(uv - 4.0 * stride) + source(uv + 4.0 * stride));
-    sum += 0.00358 * (source(uv - 5.0 * stride) + source(uv + 5.0 * stride));
+    // A bell whose sum is 1 and whose variance is nearly 3.
+    vec4 sum = 0.2271 * source(uv) + 0.19376 * (source(uv - stride) + source(uv + stride));
+    sum += 0.12035 * (source(uv - 2.0 * stride) + source(uv + 2.0 * stride));
+    sum += 0.05442 * (source(uv - 3.0 * stride) + source(uv + 3.0 * stride));
+    sum += 0.01792 * (source(uv - 4.0 * stride) + source(uv + 4.0 * stride));
     return vec4(sum.rgb, 1.0);
 }
