@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ PICTURES = ROOT / "docs/images/nodes"
 SECONDS = 0.6
 MOST_LOSSLESS_BYTES = 3000
 CHAPTERS = {"source": "Sources", "uv": "UV", "color": "Colour", "filter": "Filters", "blend": "Blending",
-            "logic": "Logic", "time": "Time and state"}
+            "logic": "Logic, time and state"}
 
 INTRODUCTION = """\
 <!-- Written by `./dev docs` from the headers in nodes/ and from node-examples.json. Edit those, not this page. -->
@@ -45,7 +46,8 @@ def run(*arguments: object) -> str:
 
 def read_catalog() -> list[Json]:
     order = list(CHAPTERS)
-    return sorted(json.loads(run("nodes", "--json")), key=lambda node: (order.index(node["category"]), node["type"]))
+    catalog: list[Json] = json.loads(run("nodes", "--json"))
+    return sorted(catalog, key=lambda node: (order.index(node["category"]), node["type"]))
 
 
 def read_examples() -> Json:
@@ -96,7 +98,7 @@ def section(node: Json, example: Json) -> list[str]:
 
 
 def page(catalog: list[Json], examples: Json) -> str:
-    chapters = {CHAPTERS[name]: list(nodes) for name, nodes in groupby(catalog, lambda node: node["category"])}
+    chapters = {CHAPTERS[name]: list(nodes) for name, nodes in groupby(catalog, itemgetter("category"))}
     sources = shown_sources(catalog, examples)
     lines = [INTRODUCTION, row(*(f"`@{name}`" for name in sources)), "|---" * len(sources) + "|"]
     lines += [row(*map(picture_link, sources)), "", row("Kind", "Nodes"), "|---|---|"]

@@ -122,9 +122,10 @@ static char *compare_with_plain(const Sweep *sweep, const char *text, OwEffectOp
     options.format = OW_FORMAT_RGBA32F;
     options.no_optimize = true;
     if (!fault) fault = draw(sweep, text, options, &plain);
+    if (!frame->values || !plain.values || fault) return fault;
     int count = 4 * plain.width * plain.height, off = 0;
-    for (int i = 0; !fault && i < count; i++) off += 255 * fabsf(frame->values[i] - plain.values[i]) > ROUNDING;
-    return off > count * MOST_SHARE_OFF ? g_strdup_printf("%d values change with --no-optimize", off) : fault;
+    for (int i = 0; i < count; i++) off += 255 * fabsf(frame->values[i] - plain.values[i]) > ROUNDING;
+    return off > count * MOST_SHARE_OFF ? g_strdup_printf("%d values change with --no-optimize", off) : NULL;
 }
 
 // Prints and frees a fault, and counts it.
@@ -171,14 +172,14 @@ static char *compare_sizes(const Sweep *sweep, const char *text, const Frame *fr
     g_auto(Frame) large = {0};
     OwEffectOptions options = {.width = 2 * frame->width, .height = 2 * frame->height, .format = OW_FORMAT_RGBA32F};
     char *fault = draw(sweep, text, options, &large);
+    if (!frame->values || !large.values || fault) return fault;
     int across = frame->width / 2, count = 4 * across * (frame->height / 2);
     double change = 0;
-    for (int i = 0; !fault && i < count; i++) {
+    for (int i = 0; i < count; i++) {
         int x = i / 4 % across, y = i / 4 / across;
         change += 255 * fabs(block_mean(frame, 2, x, y, i % 4) - block_mean(&large, 4, x, y, i % 4)) / count;
     }
-    return change > MOST_MEAN_CHANGE_WITH_SIZE ? g_strdup_printf("it changes by %.1f at twice the size", change)
-                                               : fault;
+    return change > MOST_MEAN_CHANGE_WITH_SIZE ? g_strdup_printf("it changes by %.1f at twice the size", change) : NULL;
 }
 
 static void sweep_node(void **state) {
