@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+// Some versions of Godot 4 write floats with a fixed number of decimals.
+static const double SMALLEST_LITERAL = 1e-7;
+
 // Godot has no global variables, so each function takes those that it needs as parameters.
 typedef enum { UNUSED, READ, WRITTEN } Use;
 
@@ -105,6 +108,12 @@ static void write_number(const Writer *writer, const char *text) {
         return;
     }
     double number = (float)g_ascii_strtod(text, NULL);
+    if (writer->version > 3 && number > 0 && number < SMALLEST_LITERAL) {
+        uint32_t bits;
+        memcpy(&bits, &(float){(float)number}, sizeof bits);
+        g_string_append_printf(writer->out, "uintBitsToFloat(%uu)", bits);
+        return;
+    }
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     double rounded = (float)g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.6g", number), NULL);
     if (rounded == number || writer->version > 3) {

@@ -9,9 +9,13 @@ bool ow_bundle_refuse(OwBundle *bundle, const OwPicture *picture, const char *re
                     "node \"%s\" cannot be exported to %s: %s", ow_picture_name(picture), bundle->target_name, reason);
 }
 
-// An engine neither paints nor resizes our textures.
+// An engine neither paints nor resizes our textures, and a table in code has no room for a param.
 static uint64_t shaping_params(const OwPlan *plan) {
     uint64_t params = plan->scene->frozen_params;
+    OW_EACH (i, plan->scene->values->varying) {
+        const OwValue *value = plan->scene->values->varying.items[i];
+        if (value->kind == OW_VALUE_LUA && !plan->options.bakes) params |= value->params;
+    }
     OW_EACH (i, plan->pictures) {
         const OwPicture *picture = plan->pictures.items[i];
         if (picture->resolution && picture->resolution->rate == OW_RATE_PARAM) params |= picture->resolution->params;
@@ -45,9 +49,10 @@ static bool fix_shaping_params(OwBundle *bundle, OwParamSetting *settings) {
         settings[i].is_live = false;
         found = true;
         OW_PUSH(bundle->arena, bundle->result.notes,
-                ow_arena_printf(bundle->arena,
-                                "param \"%s\" shapes a pass or a texture, so it is fixed; --set gives it another value",
-                                inputs->items[i].name));
+                ow_arena_printf(
+                    bundle->arena,
+                    "param \"%s\" shapes a pass, a texture or a table, so it is fixed; --set gives it another value",
+                    inputs->items[i].name));
     }
     return found;
 }

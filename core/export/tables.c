@@ -36,7 +36,7 @@ static const OwBundleTexture *write_texture(OwBundle *bundle, const Table *table
     if (!image) return NULL;
     double low, high;
     find_range(table, &low, &high);
-    double unit = exp2(ceil(log2(fmax(fmax(high, -low), 1e-20))) - 22);
+    double exponent = ceil(log2(fmax(fmax(high, -low), 1e-20))) - 22, unit = exp2(exponent);
     uint8_t(*texels)[4] = image->pixels;
     for (int i = 0; i < image->width * rows; i++) {
         long bits = lround(table->numbers[MIN(i, length - 1)] / unit) + (1 << 23);
@@ -44,11 +44,14 @@ static const OwBundleTexture *write_texture(OwBundle *bundle, const Table *table
     }
     const char *row = ow_arena_printf(bundle->arena, "index / %d", TABLE_WIDTH);
     if (bundle->target->flips_textures) row = ow_arena_printf(bundle->arena, "%d - %s", rows - 1, row);
-    g_string_append_printf(code,
-                           "float %s_number(int index) {\n"
-                           "    vec3 bytes = floor(texelFetch(%s, ivec2(index %% %d, %s), 0).rgb * 255.0 + 0.5);\n"
-                           "    return dot(bytes - vec3(128.0, 0.0, 0.0), vec3(65536.0, 256.0, 1.0)) * %s;\n}\n\n",
-                           name, name, TABLE_WIDTH, row, ow_number(bundle, unit));
+    // Not texelFetch, which in Godot 3 takes the bytes for sRGB.
+    g_string_append_printf(
+        code,
+        "float %s_number(int index) {\n"
+        "    vec2 at = (vec2(float(index %% %d), float(%s)) + 0.5) / vec2(%d.0, %d.0);\n"
+        "    vec3 bytes = floor(textureLod(%s, at, 0.0).rgb * 255.0 + 0.5);\n"
+        "    return dot(bytes - vec3(128.0, 0.0, 0.0), vec3(65536.0, 256.0, 1.0)) * exp2(%s);\n}\n\n",
+        name, TABLE_WIDTH, row, image->width, rows, name, ow_number(bundle, exponent));
     return ow_bundle_add_texture(bundle, name, (OwBundleTexture){.image = image});
 }
 
@@ -208,10 +211,11 @@ static Errors errors_of_half(const Table *table, int axis) {
     find_range(table, &low, &high);
     Errors errors = {0};
     size_t stride = (size_t)table->size * (size_t)(axis == PARAM ? table->steps[TIME] + 1 : 1);
-    for (size_t i = 0; i < table_length(table); i++) {
+    for (size_t i = 0; i < table_length(table); i += (size_t)table->size) {
         if (i / stride % (size_t)(table->steps[axis] + 1) % 2 == 0) continue;
-        double error = fabs(table->numbers[i] - (table->numbers[i - stride] + table->numbers[i + stride]) / 2) /
-                       fmax(high - low, 1e-30);
+        double error = 0;
+        for (const double *at = table->numbers + i; at < table->numbers + i + table->size; at++)
+            error = fmax(error, fabs(*at - (*(at - stride) + *(at + stride)) / 2) / fmax(high - low, 1e-30));
         errors =
             (Errors){fmax(errors.largest, error), errors.mean + error, errors.visible_share + (error > VISIBLE_ERROR)};
         count++;

@@ -114,6 +114,13 @@ static const char *declare(Printer *printer, const char *type, const char *text)
     return name;
 }
 
+static const char *declare_global(Printer *printer, const char *wanted, const OwValue *value, const char *text) {
+    const char *name = ow_emit_name(&printer->bundle->names, wanted);
+    g_string_append_printf(printer->writer->globals, "%s %s;\n", type_of(value), name);
+    g_string_append_printf(printer->writer->statements, "    %s = %s;\n", name, text);
+    return name;
+}
+
 static const char *call(Printer *printer, const OwReader *reader, const char *argument) {
     printer->has_failed |= !reader;
     return reader ? ow_arena_printf(printer->arena, "%s(%s)", ow_pass_use(printer->writer, reader), argument) : "";
@@ -161,10 +168,7 @@ static const char *print(Printer *printer, const OwValue *value) {
     if (wanted) printer->topic = wanted;
     text = expression(printer, value);
     if (wanted) {
-        const char *name = ow_emit_name(&printer->bundle->names, wanted);
-        g_string_append_printf(writer->globals, "%s %s;\n", type_of(value), name);
-        g_string_append_printf(writer->statements, "    %s = %s;\n", name, text);
-        text = name;
+        text = declare_global(printer, wanted, value, text);
     } else if (value->kind == OW_VALUE_LUA || strlen(text) > LONGEST_EXPRESSION) {
         text = declare(printer, type_of(value), text);
     }
@@ -187,11 +191,23 @@ static void name_values(Printer *printer, const OwShader *shader) {
     }
 }
 
+// Whether a local of the shader could have the same name as this param.
+static bool may_be_hidden(const OwBundle *bundle, const OwShader *shader, const OwValue *value) {
+    OW_EACH (i, bundle->params)
+        if (bundle->params.items[i].variable == value) return strstr(shader->code, bundle->params.items[i].uniform);
+    return false;
+}
+
 const char **ow_values_write(OwPassWriter *writer, const OwShader *shader) {
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     Printer printer = {.writer = writer, .bundle = writer->bundle, .arena = writer->bundle->arena, .names = names};
     name_values(&printer, shader);
     const char **texts = OW_NEW_ARRAY(printer.arena, const char *, shader->uniforms.count + 1);
-    OW_EACH (i, shader->uniforms) texts[i] = print(&printer, shader->uniforms.items[i].value);
+    OW_EACH (i, shader->uniforms) {
+        const OwValue *value = shader->uniforms.items[i].value;
+        texts[i] = print(&printer, value);
+        if (may_be_hidden(writer->bundle, shader, value))
+            texts[i] = declare_global(&printer, ow_arena_printf(printer.arena, "ow_%s", value->name), value, texts[i]);
+    }
     return printer.has_failed ? NULL : texts;
 }

@@ -1,21 +1,16 @@
 """Sheets load and play in the real engines, with the anchor at the sprite's position."""
 
 import base64
-import contextlib
 import io
 import json
 import os
-import queue
 import shutil
-import signal
-import subprocess
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import premultiplied, read_picture, write_graph
+from programs import open_in_chromium, running
 from sheets import BAKER, bake
 
 ENGINES = Path(__file__).parent / "engines"
@@ -42,44 +37,6 @@ def assert_plays(sheet, shots):
     wanted = np.zeros((FRAMES + 1, CANVAS, CANVAS, 4))
     wanted[:, top : top + CELL, left : left + CELL] = premultiplied(sheet.cells(ANIMATION)[[*range(FRAMES), 0]])
     assert np.abs(np.array(shots) - wanted).max() <= 2
-
-
-@contextlib.contextmanager
-def running(command, **options):
-    """Stops the program, and those that it started, on the way out."""
-    with subprocess.Popen(command, start_new_session=True, **options) as process:
-        try:
-            yield process
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-
-
-def open_in_chromium(folder):
-    """Serves the folder, opens its play.html and returns what that posts."""
-    posted = queue.Queue()
-
-    class Handler(SimpleHTTPRequestHandler):
-        def __init__(self, *arguments):
-            super().__init__(*arguments, directory=folder)
-
-        def do_POST(self):
-            posted.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(204)
-            self.end_headers()
-
-    flags = """--headless --disable-gpu --enable-unsafe-swiftshader --disable-quic --no-first-run --disable-sync
-        --disable-background-networking --disable-component-update --no-proxy-server""".split()
-    flags += [f"--user-data-dir={folder / 'profile'}", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    if os.geteuid() == 0:
-        flags.append("--no-sandbox")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            with running(["chromium", *flags, f"http://127.0.0.1:{server.server_port}/play.html"]):
-                return posted.get(timeout=180)
-        finally:
-            server.shutdown()
 
 
 @pytest.fixture(scope="module")
