@@ -23,7 +23,7 @@ static void add_param(cJSON *list, const OwBundleParam *live) {
     cJSON_AddItemToObject(entry, "default", cJSON_CreateDoubleArray(param->value, live->variable->size));
     if (isfinite(param->min)) cJSON_AddNumberToObject(entry, "min", param->min);
     if (isfinite(param->max)) cJSON_AddNumberToObject(entry, "max", param->max);
-    if (param->doc) cJSON_AddStringToObject(entry, "doc", param->doc);
+    if (param->doc && *param->doc) cJSON_AddStringToObject(entry, "doc", param->doc);
 }
 
 // These complete an entry with where its content is.

@@ -93,7 +93,13 @@ def feature_cases(folder):
                 "cells": {"type": "flipbook", "file": "cells.png", "columns": 3, "rows": 2, "fps": 3},
                 "words": {"type": "text", "text": "Orb", "size": 20},
                 "both": {"type": "blend", "a": "@near", "b": "@far"},
-                "all": {"type": "expression", "a": "@both", "b": "@cells", "c": "@words", "code": "mix(uv.x < 0.5 ? a : b, c, c.a)"},
+                "all": {
+                    "type": "expression",
+                    "a": "@both",
+                    "b": "@cells",
+                    "c": "@words",
+                    "code": "mix(uv.x < 0.5 ? a : b, c, c.a)",
+                },
             },
         ),
         case(
@@ -101,14 +107,27 @@ def feature_cases(folder):
             {
                 "soft": {"type": "texture", "file": "soft.png"},
                 "blurred": {"type": "blur", "source": "@soft", "sigma": 2},
-                "turned": {"type": "transform", "source": "@blurred", "rotate": {"formula": "time * 45.0 * amount"}, "outside": "extend"},
+                "turned": {
+                    "type": "transform",
+                    "source": "@blurred",
+                    "rotate": {"formula": "time * 45.0 * amount"},
+                    "outside": "extend",
+                },
                 "costly": {"type": "noise", "octaves": 8},
                 "masked": {"type": "mask", "source": "@soft", "mask": "@costly"},
                 "all": {"type": "blend", "a": "@masked", "b": "@turned"},
             },
             {"amount": 1},
         ),
-        case("passes", {"moving": MOVING, "dim": {"type": "mask", "source": "@moving", "mask": "@amount"}, "blurred": {"type": "blur", "source": "@dim", "sigma": 3}}, {"amount": 0.9}),
+        case(
+            "passes",
+            {
+                "moving": MOVING,
+                "dim": {"type": "mask", "source": "@moving", "mask": "@amount"},
+                "blurred": {"type": "blur", "source": "@dim", "sigma": 3},
+            },
+            {"amount": 0.9},
+        ),
         case(
             "feedback",
             {
@@ -118,15 +137,34 @@ def feature_cases(folder):
                 "trail": {"type": "mix", "a": "@moving", "b": "@moved"},
             },
         ),
-        case("loose", {"moving": MOVING, "loose": {"type": "loose.glsl", "source": "@moving", "gain": "@amount"}}, {"amount": 0.1}),
-        case("palette", {"moving": MOVING, "snapped": {"type": "palette-quantize", "source": "@moving", "palette": [f"#{color:06x}" for color in colors]}}),
+        case(
+            "loose",
+            {"moving": MOVING, "loose": {"type": "loose.glsl", "source": "@moving", "gain": "@amount"}},
+            {"amount": 0.1},
+        ),
+        case(
+            "palette",
+            {
+                "moving": MOVING,
+                "snapped": {
+                    "type": "palette-quantize",
+                    "source": "@moving",
+                    "palette": [f"#{color:06x}" for color in colors],
+                },
+            },
+        ),
     ]
     return {case.graph.stem: case for case in cases}
 
 
 def node_graph(node):
     """The node over a moving picture, with its first number off its default, and live."""
-    files = {"texture": "soft.png", "sheet": "cells.png", "lut": "table.cube", "palette": ["#102040", "#f04020", "#ffeecc"]}
+    files = {
+        "texture": "soft.png",
+        "sheet": "cells.png",
+        "lut": "table.cube",
+        "palette": ["#102040", "#f04020", "#ffeecc"],
+    }
     files["file"] = str(ROOT / "graphs/assets/character.glb")
     given, params = {}, {}
     for name, facts in node["inputs"].items():
@@ -134,23 +172,37 @@ def node_graph(node):
             given[name] = "@other" if "@moving" in given.values() else "@moving"
         elif facts.get("required") and facts["type"] in files:
             given[name] = files[facts["type"]]
-        elif facts["type"] == "float" and "max" in facts and isinstance(facts.get("default"), (int, float)) and not params:
+        elif (
+            facts["type"] == "float"
+            and "max" in facts
+            and isinstance(facts.get("default"), (int, float))
+            and not params
+        ):
             value = facts["default"] + 0.0213 * (facts["max"] - facts["default"])
             params["amount"] = {"default": value, "min": min(facts.get("min", 0), value), "max": facts["max"]}
             given[name] = "@amount"
     other = {"type": "uv-scroll", "source": "@moving", "offset": [0.2, 0.1], "scale": 0.7}
-    return {**CLOCK, "params": params, "nodes": {"moving": MOVING, "other": other, "it": {"type": node["type"], **given}}}
+    return {
+        **CLOCK,
+        "params": params,
+        "nodes": {"moving": MOVING, "other": other, "it": {"type": node["type"], **given}},
+    }
 
 
 def node_cases(folder):
     write_assets(folder)
     nodes = json.loads(run("nodes", "--json").stdout)
-    return {node["type"]: Case(write_graph(folder / f"{node['type']}.json", node_graph(node)), [(1.3, {})]) for node in nodes}
+    return {
+        node["type"]: Case(write_graph(folder / f"{node['type']}.json", node_graph(node)), [(1.3, {})])
+        for node in nodes
+    }
 
 
 def shipped_cases(*flags):
     graphs = ROOT / "graphs"
-    cases = {path.stem: Case(path, shots(), flags) for path in [*graphs.glob("orb-*.json"), *graphs.glob("gallery/*.json")]}
+    cases = {
+        path.stem: Case(path, shots(), flags) for path in [*graphs.glob("orb-*.json"), *graphs.glob("gallery/*.json")]
+    }
     cases["orb"] = Case(graphs / "orb.json", shots({"fill": 0.17}), flags)
     cases["moon"] = Case(graphs / "moon.json", shots(), flags)
     return cases

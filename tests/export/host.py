@@ -12,7 +12,11 @@ FRAGMENT_SHADER, VERTEX_SHADER, LINK_STATUS, UNSIGNED_BYTE = 0x8B30, 0x8B31, 0x8
 MAG_FILTER, MIN_FILTER, WRAP_S, WRAP_T = range(0x2800, 0x2804)
 FILTERS = {"nearest": 0x2600, "linear": 0x2601, "mipmap": 0x2703}
 WRAPS = {"clamp": 0x812F, "repeat": 0x2901}
-FORMATS = {"rgba8": (0x8058, UNSIGNED_BYTE, "u1"), "rgba16f": (0x881A, 0x140B, "<f2"), "rgba32f": (0x8814, 0x1406, "f4")}
+FORMATS = {
+    "rgba8": (0x8058, UNSIGNED_BYTE, "u1"),
+    "rgba16f": (0x881A, 0x140B, "<f2"),
+    "rgba32f": (0x8814, 0x1406, "f4"),
+}
 
 
 @cache

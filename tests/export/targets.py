@@ -72,7 +72,10 @@ def check_glsl(played):
         for shader in outcome.folder.glob("*.frag"):
             outcome.fault += compile_with_glslang(shader.read_text("utf-8"), "-S", "frag")
         if not outcome.fault:
-            outcome.shots = [(premultiplied(host.play(outcome.folder, *shot)), wanted) for shot, wanted in zip(case.shots, case.wanted)]
+            outcome.shots = [
+                (premultiplied(host.play(outcome.folder, *shot)), wanted)
+                for shot, wanted in zip(case.shots, case.wanted)
+            ]
 
 
 def in_chromium(folder, jobs):
@@ -115,7 +118,9 @@ def check_godot3(played):
         if outcome.fault:
             continue
         # A transparent viewport holds premultiplied colour.
-        outcome.shots = [(read_picture(outcome.folder / f"shot{i}.png"), wanted) for i, wanted in enumerate(case.wanted)]
+        outcome.shots = [
+            (read_picture(outcome.folder / f"shot{i}.png"), wanted) for i, wanted in enumerate(case.wanted)
+        ]
 
 
 def godot4_fault(shader):
@@ -124,7 +129,9 @@ def godot4_fault(shader):
     hint = r"source_color|hint_range\([-\d.e+]+, [-\d.e+]+\)|filter_(nearest|linear|linear_mipmap), repeat_(en|dis)able"
     code = re.sub(rf"^(uniform \w+ \w+)( : ({hint}))?( = [^;]+)?;", r"\1;", code, flags=re.M)
     names = [first or second for first, second in re.findall(r"^uniform \w+ (\w+)|^\w+ (\w+)\(", code, re.M)]
-    local_names = re.findall(r"[ (](?:[biu]?vec\d|mat\d|float|u?int|bool) (\w+)(?= =|[,;)[])", re.sub("(?m)^uniform.*", "", code))
+    local_names = re.findall(
+        r"[ (](?:[biu]?vec\d|mat\d|float|u?int|bool) (\w+)(?= =|[,;)[])", re.sub("(?m)^uniform.*", "", code)
+    )
     rules = {
         "an overload": len(names) != len(set(names)),
         "a hidden name": set(local_names) & {*names, "PI", "TAU", "E", "TIME", "UV", "COLOR"},
@@ -147,7 +154,9 @@ def check_unity(played):
     for case, outcome in played:
         shader = (outcome.folder / f"{case.graph.stem}.shader").read_text("utf-8")
         properties, code = re.fullmatch(r"(.*)\nCGPROGRAM\n(.*)\nENDCG\n[\s}]*", shader, re.S).groups()
-        assert set(re.findall(r"^(?:uniform \w+|Texture2D\S*) (\w+)", code, re.M)) <= set(re.findall(r'(\w+) \("', properties))
+        assert set(re.findall(r"^(?:uniform \w+|Texture2D\S*) (\w+)", code, re.M)) <= set(
+            re.findall(r'(\w+) \("', properties)
+        )
         code = code.replace('#include "UnityCG.cginc"', UNITY_INCLUDE)
         for stage, entry in ("vert", "ow_vertex"), ("frag", "ow_fragment"):
             flags = ["-D", "-V", "--amb", "--aml", "-S", stage, "-e", entry, "-o", outcome.folder / f"{stage}.spv"]

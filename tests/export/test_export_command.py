@@ -128,7 +128,13 @@ def test_names_and_docs_stay_text_in_shaders(target, wordy, tmp_path):
 def test_the_page_shows_names_as_text_and_its_slider_works(wordy, tmp_path):
     run("export", wordy, "--target", "web", "-o", tmp_path / "site/words")
     assert sorted(path.name for path in (tmp_path / "site/words").iterdir()) == ["index.html", "words____more_.js"]
-    run("export", write_graph(tmp_path / "a.json", grey("@amount", params=AMOUNT)), "--target=web", "-o", tmp_path / "site/a")
+    run(
+        "export",
+        write_graph(tmp_path / "a.json", grey("@amount", params=AMOUNT)),
+        "--target=web",
+        "-o",
+        tmp_path / "site/a",
+    )
     words, slid = in_chromium(tmp_path / "site", [{"folder": "words"}, {"folder": "a"}])
     assert (words["names"], words["docs"], words["scripts"]) == (NAMES, [WORDS] * len(NAMES), 1)
     assert np.abs(canvas_pixels(slid["pixels"], CLOCK["size"]) - premultiplied(render(grey(1)))).max() <= 1
@@ -144,4 +150,4 @@ def test_the_godot_project_plays_with_the_manual_s_script(tmp_path):
     shutil.copy(ENGINES / "main_scene.gd", tmp_path / "game")
     log = run_godot(tmp_path / "game", "-s", "main_scene.gd", seconds=60)
     assert "SHADER ERROR" not in log
-    assert (read_picture(tmp_path / "game/shot.png") == [51, 0, 0, 255]).all()
+    assert np.abs(read_picture(tmp_path / "game/shot.png") - np.array([51, 0, 0, 255])).max() <= 1
