@@ -1,6 +1,6 @@
 #include "compile/emit.h"
 
-enum { LONGEST_NAME = 32 };
+enum { LONGEST_NAME = 32, MANY_PASSES = 6, COSTLY_WORK = 400 };
 
 const char *ow_emit_name(OwEmitter *emitter, const char *wanted) {
     char stem[LONGEST_NAME + 1] = "n";
@@ -219,6 +219,7 @@ OwShader ow_shader_emit(const OwPlan *plan, const OwPass *pass, const OwOutline 
     write_entry(&emitter, pass);
 
     OwShader shader = emitter.shader;
+    shader.favors_compile_time = plan->passes.count >= MANY_PASSES && pass->cost.work >= COSTLY_WORK;
     shader.vector_count = (emitter.floats + 3) / 4;
     if (shader.vector_count) g_string_append_printf(code, "uniform vec4 ow_values[%d];\n", shader.vector_count);
     OW_EACH (i, shader.samplers) {

@@ -58,6 +58,7 @@ typedef struct {
     OW_LIST(OwOrigin) origins;
     OW_LIST(const OwPicture *) pictures; // computed here
     bool uses_derivatives, needs_fragment_stage;
+    bool favors_compile_time;   // halving it is worth a few percent of the time to draw
     const OwNode *looping_node; // a user's node whose loops nothing bounds, if there is one
 
 } OwShader;

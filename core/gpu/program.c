@@ -69,6 +69,7 @@ static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStor
     g_autofree char *prelude = stage_prelude(shader, is_compute, storage);
     g_autofree char *source = g_strconcat(
         prelude, shader->code, checks_loops(device, shader) ? "#define OW_CHECK_LOOPS\n" : "",
+        device->is_llvmpipe && shader->favors_compile_time ? "#define OW_COMPILE_ONCE\n" : "",
         ow_embedded_file(is_compute ? "shaders/stage/compute.glsl" : "shaders/stage/fragment.glsl")->bytes, NULL);
     OwProgram *program = g_hash_table_lookup(device->programs, source);
     if (program) {
