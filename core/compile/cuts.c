@@ -199,7 +199,7 @@ static void resample_past(OwPlan *plan, OwCost cap) {
 }
 
 typedef struct {
-    double shifted_reads; // on the grid, but not at uv
+    double separate_reads; // on the grid, but shifted or by a raster, which has a shader of its own
     bool is_read_here, is_remembered;
     int last_reader;
     OwRate reader_rate;
@@ -216,8 +216,9 @@ static Demand *find_demand(const OwPlan *plan) {
             const OwRead *read = &picture->reads.items[k];
             Demand *demand = &demands[read->source->id];
             if (ow_plan_read_mode(plan, read, OW_ON_GRID) != OW_ON_GRID) continue;
-            demand->is_read_here |= read->is_here;
-            demand->shifted_reads += read->is_here ? 0 : read->repeats.work;
+            bool is_shared = read->is_here && ow_planned(plan, picture)->cut != OW_PASS_RASTER;
+            demand->is_read_here |= is_shared;
+            demand->separate_reads += is_shared ? 0 : read->repeats.work;
             demand->last_reader = picture->id;
             demand->reader_rate = MAX(demand->reader_rate, picture->rate);
         }
@@ -245,7 +246,7 @@ static OwPassKind reason_to_cut(const OwPlan *plan, const OwPicture *picture, co
         bool is_baked = picture->rate == OW_RATE_CONSTANT && demand->reader_rate != OW_RATE_CONSTANT;
         return plan->options.bakes && is_baked && load->cost.work > LEAST_BAKED_WORK ? OW_PASS_STATIC : OW_PASS_NONE;
     }
-    double reads = demand->shifted_reads + demand->is_read_here + demand->is_remembered;
+    double reads = demand->separate_reads + demand->is_read_here + demand->is_remembered;
     if (!plan->options.no_optimize) {
         // A software renderer runs both sides of every branch, so only a smaller pass saves the work outside.
         double share = plan->options.is_for_gpu ? 1 : share_covered(picture);

@@ -45,6 +45,15 @@ def test_a_static_part_is_cached(tmp_path):
     assert len(passes(explain(tmp_path, graph, "--no-optimize"))) == 1
 
 
+def test_a_costly_picture_that_is_both_filtered_and_shown_is_computed_once(tmp_path):
+    scroll = {"type": "uv-scroll", "source": "@noise", "speed": 0.1}
+    graph = chain(6, lambda source, _: {"type": "uv-bulge", "source": source}, first=scroll, output="@both")
+    graph["nodes"]["noise"] = NOISE
+    graph["nodes"]["soft"] = {"type": "blur", "source": "@n6", "sigma": 1}
+    graph["nodes"]["both"] = {"type": "mix", "a": "@n6", "b": "@soft"}
+    assert len(re.findall(r"nodes: .*\bn3\b", explain(tmp_path, graph))) == 1
+
+
 def test_a_small_costly_layer_is_shaded_only_in_its_bounds(tmp_path):
     graph = chain(4, lambda source, _: {"type": "uv-bulge", "source": source})
     graph["nodes"]["small"] = {"type": "transform", "source": "@n4", "scale": 0.2, "rotate": {"lua": "t"}}
