@@ -55,6 +55,6 @@ def memory(bench: Bench) -> Iterator[Result]:
     yield Result("Peak memory, 10,000 frames of the orb", measured, long / short, "× as much", 1.05, None, False)
     large = peak_megabytes(bench, "comp.json", "--size", "7680x4320", "-o", "8k.png")
     inputs = bench.folder / "inputs"
-    Image.open(bench.folder / "8k.png").resize((1920, 1080), Image.NEAREST).save(bench.folder / "8k.ppm")
-    expect_comp(bench.folder / "8k.ppm", comp_formula(inputs, inputs / "palette.png", 0), 0.85)
+    Image.open(bench.folder / "8k.png").resize((1920, 1080), Image.NEAREST).save(bench.folder / "8k-reduced.png")
+    expect_comp(bench.folder / "8k-reduced.png", comp_formula(inputs, inputs / "palette.png", 0), 0.85)
     yield Result("Peak memory, `comp.json` at 7680×4320", "the picture is right", large, " MB")
