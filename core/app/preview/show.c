@@ -11,13 +11,13 @@ typedef struct {
     OwEffect *effect;
     const OwRequest *applied;
     double period; // after which it starts again; 0 for never
-    bool is_attached;
 } Cell;
 
 struct OwShow {
     OwSummary *summary;
     Cell cells[OW_MOST_CELLS];
     int cell_count;
+    bool is_attached;
     GString *fingerprint;
 };
 
@@ -93,7 +93,7 @@ static void describe(OwSummary *summary, const OwEffect *effect) {
 }
 
 static void add_cell(OwShow *show, OwEffect *effect, const char *label, double period) {
-    show->cells[show->cell_count++] = (Cell){effect, ow_shared_hold(show->summary->request), period, false};
+    show->cells[show->cell_count++] = (Cell){effect, ow_shared_hold(show->summary->request), period};
     OW_PUSH(show->summary->arena, show->summary->cells, ow_keep_text(show->summary->arena, label));
     g_autofree char *fingerprint = ow_effect_fingerprint(effect);
     if (!strstr(show->fingerprint->str, fingerprint)) g_string_append(show->fingerprint, fingerprint);
@@ -176,7 +176,6 @@ OwShow *ow_show_load(const OwRequest *request, OwWatch *watch, GError **error) {
     ow_watch_merge(watch, ow_effect_watch(effect));
     if (!sweep || (sweep->axes && !add_sweep(show, &options, sweep, watch, error))) return NULL;
     if (!sweep->axes) add_cell(show, g_steal_pointer(&effect), NULL, 0);
-    summary->diagram = ow_effect_diagram(show->cells[0].effect, summary->arena);
     return g_steal_pointer(&show);
 }
 
@@ -195,9 +194,17 @@ const char *ow_show_fingerprint(const OwShow *show) {
     return show->fingerprint->str;
 }
 
-static bool draw_cell(Cell *cell, OwDevice *device, const OwFrame *frame, guint8 *pixels) {
-    if (!cell->is_attached && !ow_effect_attach(cell->effect, device)) return false;
-    cell->is_attached = true;
+// The passes depend on the device, so the summary is finished only now, before any frame has shared it.
+static bool attach(OwShow *show, OwDevice *device, GError **error) {
+    for (int i = 0; i < show->cell_count; i++)
+        if (!ow_effect_attach(show->cells[i].effect, device)) return ow_fail_effect(show->cells[i].effect, error);
+    show->summary->diagram = ow_effect_diagram(show->cells[0].effect, show->summary->arena);
+    show->summary->info.passes = show->summary->diagram.passes.count;
+    show->is_attached = true;
+    return true;
+}
+
+static bool draw_cell(const Cell *cell, const OwFrame *frame, guint8 *pixels) {
     double time = cell->period > 0 ? fmod(frame->time, cell->period) : frame->time;
     int timed_passes = frame->pass_milliseconds ? frame->summary->diagram.passes.count : 0;
     return ow_effect_draw_timed(cell->effect, time, frame->pass_milliseconds, timed_passes) &&
@@ -206,6 +213,7 @@ static bool draw_cell(Cell *cell, OwDevice *device, const OwFrame *frame, guint8
 
 OwFrame *ow_show_draw(OwShow *show, OwDevice *device, const OwRequest *request, double time, bool times_passes,
                       GError **error) {
+    if (!show->is_attached && !attach(show, device, error)) return NULL;
     gint64 start = g_get_monotonic_time();
     const OwSummary *summary = show->summary;
     size_t cell_size = 4 * (size_t)summary->info.width * (size_t)summary->info.height;
@@ -218,7 +226,7 @@ OwFrame *ow_show_draw(OwShow *show, OwDevice *device, const OwRequest *request, 
     for (int i = 0; ok && i < show->cell_count; i++) {
         Cell *cell = &show->cells[i];
         if (!summary->cell_settings) ow_request_apply(request, &cell->applied, cell->effect);
-        ok = draw_cell(cell, device, frame, frame->pixels + i * cell_size) || ow_fail_effect(cell->effect, error);
+        ok = draw_cell(cell, frame, frame->pixels + i * cell_size) || ow_fail_effect(cell->effect, error);
     }
     frame->milliseconds = (double)(g_get_monotonic_time() - start) / 1000;
     if (!ok) ow_shared_release(frame);
