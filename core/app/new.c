@@ -26,9 +26,10 @@ typedef struct {
 
 typedef struct {
     OwArena *arena;
-    const char *shipped; // the folder of graphs
-    const char *stem;    // of the new graph
-    OW_LIST(File) files; // the graph first
+    const char *shipped;  // the folder of graphs
+    const char *original; // the graph that is copied
+    const char *stem;     // of the new graph
+    OW_LIST(File) files;  // the graph first
 } Project;
 
 static const char *keep(const Project *project, char *text) {
@@ -84,7 +85,7 @@ static const char *path_within(const char *path, const char *folder) {
 static const char *add_file(Project *project, const char *source, const char *name) {
     OW_EACH (i, project->files)
         if (!g_strcmp0(project->files.items[i].source, source)) return project->files.items[i].name;
-    if (!name) name = path_within(source, keep(project, g_path_get_dirname(project->files.items[0].source)));
+    if (!name) name = path_within(source, keep(project, g_path_get_dirname(project->original)));
     if (!name) name = path_within(source, project->shipped);
     if (!name) name = keep(project, g_path_get_basename(source));
     OW_EACH (i, project->files)
@@ -177,13 +178,13 @@ static bool start_project(const OwArguments *arguments, GError **error) {
     project.shipped = keep(&project, find_shipped_graphs());
     project.stem = stem_of(&project, keep(&project, g_canonicalize_filename(name, NULL)));
     if (*project.stem == '@') return ow_fail_usage(error, "NAME cannot start with @, which marks a wire");
-    const char *source = find_graph(&project, from ? from : "starter", error);
-    if (!source) return false;
+    project.original = find_graph(&project, from ? from : "starter", error);
+    if (!project.original) return false;
     bool names_file = ow_path_ends_in(name, ".json");
     const char *folder = names_file ? keep(&project, g_path_get_dirname(name)) : name;
     const char *graph =
         names_file ? keep(&project, g_path_get_basename(name)) : ow_arena_printf(arena, "%s.json", project.stem);
-    add_file(&project, source, graph);
+    add_file(&project, project.original, graph);
     OW_PUSH(arena, project.files, (File){.name = SCHEMA_NAME});
     if (!read_files(&project, error) || !write_files(&project, folder, error)) return false;
     const char *path = names_file ? name : keep(&project, g_build_filename(folder, graph, NULL));

@@ -219,7 +219,8 @@ OwShader ow_shader_emit(const OwPlan *plan, const OwPass *pass, const OwOutline 
     write_entry(&emitter, pass);
 
     OwShader shader = emitter.shader;
-    shader.favors_compile_time = plan->passes.count >= MANY_PASSES && pass->cost.work >= COSTLY_WORK;
+    shader.favors_compile_time =
+        plan->options.editable || (plan->passes.count >= MANY_PASSES && pass->cost.work >= COSTLY_WORK);
     shader.vector_count = (emitter.floats + 3) / 4;
     if (shader.vector_count) g_string_append_printf(code, "uniform vec4 ow_values[%d];\n", shader.vector_count);
     OW_EACH (i, shader.samplers) {

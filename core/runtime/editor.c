@@ -55,14 +55,15 @@ static void place_nodes(const OwPlan *plan, const OwGraph *graph, OwDiagram *dia
 OwDiagram ow_effect_diagram(const OwEffect *effect, OwArena *arena) {
     const OwGraph *graph = effect->source.graph;
     const OwPlan *plan = effect->build.plan;
-    OwDiagram diagram = {.resizes_canvas = graph->resizes_canvas};
+    OwDiagram diagram = {.nodes = {OW_NEW_ARRAY(arena, OwDiagramNode, graph->nodes.count), graph->nodes.count},
+                         .resizes_canvas = graph->resizes_canvas};
     OW_EACH (i, graph->nodes) {
         const OwNode *node = &graph->nodes.items[i];
         OwDiagramNode shown = {ow_arena_printf(arena, "%s", node->name), ow_arena_printf(arena, "%s", node->type->name),
                                .pass = -1};
         OW_EACH (k, node->type->inputs)
             add_wires(arena, graph, &shown, node->type->inputs.items[k].name, &node->given[k]);
-        OW_PUSH(arena, diagram.nodes, shown);
+        diagram.nodes.items[i] = shown;
     }
     OW_EACH (i, graph->outputs) {
         const OwNode *node = graph->outputs.items[i].wire.node;

@@ -154,10 +154,12 @@ void ow_ui_text(OwUi *ui, OwRect rect, int style, guint32 color, const char *for
     va_end(arguments);
     g_autoptr(GString) line = printable(text);
     double size = set_font(ui, style), width = width_of(ui, line->str);
-    for (long kept = g_utf8_strlen(line->str, -1); width > rect.width + 0.5; width = width_of(ui, line->str)) {
+    long kept = g_utf8_strlen(line->str, -1);
+    while (width > rect.width + 0.5) {
         kept = MIN(kept - 1, (long)((double)kept * rect.width / width));
         if (kept <= 0) return;
         g_string_append(g_string_truncate(line, (gsize)(g_utf8_offset_to_pointer(line->str, kept) - line->str)), "…");
+        width = width_of(ui, line->str);
     }
     double share = style & OW_TEXT_CENTER ? 0.5 : style & OW_TEXT_RIGHT ? 1 : 0;
     ow_ui_ink(ui, color);

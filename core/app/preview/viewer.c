@@ -30,7 +30,7 @@ static Grid fit_grid(const OwPreview *preview, OwRect rect) {
     const OwSummary *summary = preview->summary;
     double scale = preview->ui.scale, best = -INFINITY;
     int cells = summary->cells.count, repeats = preview->view.is_tiled && cells == 1 ? FITTED_TILES : 1;
-    Grid grid = {.size = {summary->info.width, summary->info.height}};
+    Grid grid = {.size = {summary->info.width, summary->info.height}, .count = {1, 1}};
     if (cells > 1) grid.gap[0] = (int)(8 * scale);
     if (summary->cell_settings) grid.gap[1] = (int)(LABEL_HEIGHT * scale);
     for (int columns = cells; columns > 0; columns--) {
