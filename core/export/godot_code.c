@@ -152,6 +152,12 @@ static bool needs_other_name(const Writer *writer, const OwToken *token) {
 static void write_span(const Writer *writer, OwSpan span) {
     OW_TOKEN_EACH(token, span) {
         ow_emit_spacing(writer->out, token);
+        // Godot would turn `a - (-b)` into `a--b`.
+        if (ow_token_is(token, "-") && ow_token_is(token + 1, "(") && ow_token_is(token + 2, "-")) {
+            g_string_append(writer->out, "+ (");
+            token += 2;
+            continue;
+        }
         if (token->kind == OW_TOKEN_NUMBER) {
             write_number(writer, token->text);
             continue;

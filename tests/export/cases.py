@@ -29,6 +29,8 @@ vec4 node(vec2 uv) {
     uint hash = uint(gl_FragCoord.x) * 0x9E3779B9u + uint(gl_FragCoord.y) * 2246822519u;
     for (int i = 0; i < 3; i++) { float light = WEIGHTS[i]; add(light * source(uv + 0.02 * i).g); }
     halve(uv);
+    uv = uv - -0.125 - -uv.yx * 0.25;
+    light = light - -total;
     uv = mat2(0.8, 0.6, -0.6, 0.8) * uv;
     return vec4(TWICE(shade(uv)) * light, total, float(hash >> 24) / 255 * sin(PI / 2), 1);
 }
