@@ -12,11 +12,15 @@
   "tiles": true
 }*/
 vec4 node(vec2 uv) {
-    vec2 stride = axis * pixel;
-    float width = clamp(abs(sigma) * dot(axis, px / pixel), 0.01, 4096.0);
+    float texels = max(round(dot(axis, 1.0 / (pixel * spacing))), 1.0);
+    vec2 stride = axis / texels;
+    // In texels, less what `shrink-axis` has already blurred.
+    float wanted = sigma * dot(axis, px) * texels;
+    float shrunk = dot(axis, pixel) * texels;
+    float width = clamp(sqrt(max(wanted * wanted - (1.0 - shrunk * shrunk) / 6.0, 0.0)), 0.01, 4096.0);
     float pairs = ceil(1.75 * width);
     // Between two texels, the result is a mix of the blurs at both. One filtered read then weighs a pair of texels.
-    float between = fract(dot(uv, axis / pixel) - 0.5);
+    float between = fract(dot(uv, axis) * texels - 0.5);
     vec2 texel = uv - stride * between;
     // Each weight is the last times a ratio that itself shrinks at a steady rate, so the loop needs no exp.
     float first_ratio = exp(-0.5 / (width * width));
