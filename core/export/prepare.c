@@ -86,7 +86,7 @@ static void list_params(OwBundle *bundle) {
     OW_EACH (i, source->graph->type.inputs) {
         const OwParam *param = &source->params[i];
         OwValue *variable = bundle->plan->scene->params[i];
-        if (param->type > OW_PARAM_COLOR)
+        if (param->type > OW_PARAM_COLOR && !variable)
             OW_PUSH(bundle->arena, bundle->result.notes,
                     ow_arena_printf(bundle->arena,
                                     "param \"%s\" is not a plain number, so it is fixed; --set gives it another value",

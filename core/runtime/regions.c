@@ -6,7 +6,7 @@
 static const double UNKNOWN_REACH = 0.25, FURTHEST_UV = 16384;
 // A pass may hold this many times the output's texels, or this many, before it is drawn more coarsely.
 static const double MOST_FRAMES_IN_A_PASS = 4, TEXELS_ALWAYS_ALLOWED = 4 << 20;
-enum { RASTER_ROUNDING = 16 }; // so that a region that moves a little keeps its texture
+enum { RASTER_ROUNDING = 16 }; // output pixels, so that a region that moves a little keeps its texture
 
 OwRegions *ow_regions_new(OwArena *arena, const OwPlan *plan) {
     OwRegions regions = {.plan = plan,
@@ -51,9 +51,11 @@ static double area_of(OwBox box) {
     return (box.high[0] - box.low[0]) * (box.high[1] - box.low[1]);
 }
 
-static bool fit_layout(OwLayout *layout, OwBox box, bool is_tight, double most_texels) {
-    double rounding = is_tight ? 2 : RASTER_ROUNDING, margin = is_tight ? -1e-4 : 1, texels = 1;
+static bool fit_layout(OwLayout *layout, OwBox box, bool is_tight, const OwScene *scene) {
+    double margin = is_tight ? -1e-4 : 1, texels = 1;
     for (int axis = 0; axis < 2; axis++) {
+        double fineness = fmin(layout->resolution[axis] / scene->resolution->numbers[axis], 1);
+        double rounding = is_tight ? 2 : 2 * ceil(RASTER_ROUNDING * fineness / 2);
         double low = floor((box.low[axis] * layout->resolution[axis] - margin) / rounding) * rounding;
         double high =
             fmax(ceil((box.high[axis] * layout->resolution[axis] + margin) / rounding) * rounding, low + rounding);
@@ -63,7 +65,7 @@ static bool fit_layout(OwLayout *layout, OwBox box, bool is_tight, double most_t
         layout->size[axis] = (int)(high - low);
         texels *= high - low;
     }
-    return texels <= most_texels;
+    return texels <= fmax(MOST_FRAMES_IN_A_PASS * scene->width * scene->height, TEXELS_ALWAYS_ALLOWED);
 }
 
 static OwLayout layout_for(const OwPlan *plan, const OwPass *pass, OwBox wanted) {
@@ -76,8 +78,8 @@ static OwLayout layout_for(const OwPlan *plan, const OwPass *pass, OwBox wanted)
     // A static raster that is read here and there is drawn once, whole.
     OwBox whole = ow_box_union(wanted, OW_BOX_UNIT);
     if (!is_exact && pass->picture->rate != OW_RATE_ANIMATED && area_of(whole) <= 2) wanted = whole;
-    double most_texels = fmax(MOST_FRAMES_IN_A_PASS * plan->scene->width * plan->scene->height, TEXELS_ALWAYS_ALLOWED);
-    while (!fit_layout(&layout, wanted, ow_pass_reads_texels(pass->kind), most_texels))
+
+    while (!fit_layout(&layout, wanted, ow_pass_reads_texels(pass->kind), plan->scene))
         for (int axis = 0; axis < 2; axis++) layout.resolution[axis] /= 2;
     return layout;
 }

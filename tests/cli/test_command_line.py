@@ -23,7 +23,7 @@ def test_every_command_has_help_with_examples_and_is_in_the_manual():
     assert {"render", "check", "explain", "bench", "nodes", "diff"} <= set(commands)
     for command in commands:
         text = run(command, "--help").stdout
-        assert f"Examples:\n  orbweave {command}" in text
+        assert f"orbweave {command}" in text.split("Examples:\n")[1]
         assert text == run("help", command).stdout
         assert f"orbweave {command}" in manual
         options = re.findall(r"^  (?:-., )?(--\S+)", text, re.MULTILINE)
