@@ -273,6 +273,8 @@ static OwPicture *lower_code(OwInstance *instance) {
     if (draft.same_as) {
         draft.is_opaque |= draft.same_as->is_opaque;
         draft.is_unit |= draft.same_as->is_unit;
+        // A guess at an idle node's loops must not make the plain plan resample what the optimised one computes.
+        OW_EACH (i, draft.reads) draft.reads.items[i].repeats.work = draft.reads.items[i].repeats.size;
     }
     return ow_picture_add(&lowering->scene->pictures, &draft);
 }
