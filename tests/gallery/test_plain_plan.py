@@ -1,17 +1,12 @@
 """The gallery's graphs are large and varied, which makes them a good check of the optimiser."""
 
-import re
-
 import pytest
-from helpers import ROOT, run
-
-GRAPHS = sorted((ROOT / "graphs" / "gallery").glob("*.json"))
+from helpers import ROOT, premultiplied, render
 
 
-@pytest.mark.parametrize("graph", GRAPHS, ids=lambda graph: graph.stem)
-def test_the_plain_plan_resamples_the_same_nodes(graph):
-    fast, plain = (
-        set(re.findall(r'"(.*)": too costly', run("explain", graph, *flags).stdout))
-        for flags in ([], ["--no-optimize"])
-    )
-    assert fast == plain
+# These two hold idle nodes and unchosen branches, which only the plain plan computes.
+@pytest.mark.parametrize("name", ["dissolve", "holo-card"])
+def test_the_plain_plan_gives_the_same_picture(name):
+    graph = ROOT / "graphs" / "gallery" / f"{name}.json"
+    fast, plain = (premultiplied(render(graph, "--time", 1.3, *flags)) for flags in ([], ["--no-optimize"]))
+    assert abs(fast - plain).max() <= 2
