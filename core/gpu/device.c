@@ -32,8 +32,9 @@ static bool start(OwDevice *device, const OwDeviceOptions *options, GError **err
         return ow_fail(error, "the current context does not offer OpenGL 3.3");
     device->renderer = g_strdup((const char *)gl->GetString(GL_RENDERER));
     device->is_llvmpipe = g_str_has_prefix(device->renderer, "llvmpipe");
-    device->prefers_compute = options->stage == OW_STAGE_COMPUTE;
-    for (size_t i = 0; options->stage == OW_STAGE_AUTOMATIC && i < G_N_ELEMENTS(COMPUTE_CARDS); i++)
+    device->is_stage_automatic = options->stage == OW_STAGE_AUTOMATIC;
+    device->prefers_compute = device->is_stage_automatic ? device->is_llvmpipe : options->stage == OW_STAGE_COMPUTE;
+    for (size_t i = 0; device->is_stage_automatic && i < G_N_ELEMENTS(COMPUTE_CARDS); i++)
         device->prefers_compute |= g_str_has_prefix(device->renderer, COMPUTE_CARDS[i]);
     device->prefers_compute &= gl->VERSION_4_3 != 0;
     device->has_compute_derivatives = gl->NV_compute_shader_derivatives && gl->VERSION_4_5;

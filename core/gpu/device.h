@@ -34,7 +34,7 @@ struct OwDevice {
     GladGLContext gl;
     void *display, *context; // of EGL; NULL in a host's context
     char *error, *renderer;
-    bool is_llvmpipe, prefers_compute, has_compute_derivatives, is_compatibility;
+    bool is_llvmpipe, is_stage_automatic, prefers_compute, has_compute_derivatives, is_compatibility;
     GLint most_units, longest_side, most_layers;
     GLuint vertex_array, vertex_shader, samplers[OW_WRAP_TRANSPARENT + 1][OW_FILTER_SMOOTH + 1];
     GHashTable *programs, *files;

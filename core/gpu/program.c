@@ -95,6 +95,13 @@ static OwProgram *hold_in_stage(OwDevice *device, const OwShader *shader, OwStor
     return program;
 }
 
+// llvmpipe's compute stage compiles and runs sooner, but picks a mip level for each pixel rather than for each quad.
+static bool prefers_compute(const OwDevice *device, const OwShader *shader) {
+    bool has_mips = false;
+    OW_EACH (i, shader->samplers) has_mips |= shader->samplers.items[i].filter == OW_FILTER_SMOOTH;
+    return device->prefers_compute && !(has_mips && device->is_llvmpipe && device->is_stage_automatic);
+}
+
 OwProgram *ow_gpu_program_hold(OwDevice *device, const OwShader *shader, OwStorage storage, OwErrors *errors) {
     if (shader->samplers.count > device->most_units) {
         const OwNode *node = shader->pictures.items[0]->node;
@@ -102,8 +109,8 @@ OwProgram *ow_gpu_program_hold(OwDevice *device, const OwShader *shader, OwStora
                  shader->samplers.count, device->renderer, device->most_units);
         return NULL;
     }
-    bool can_compute = device->prefers_compute && !checks_loops(device, shader) && !shader->needs_fragment_stage &&
-                       (!shader->uses_derivatives || device->has_compute_derivatives);
+    bool can_compute = prefers_compute(device, shader) && !checks_loops(device, shader) &&
+                       !shader->needs_fragment_stage && (!shader->uses_derivatives || device->has_compute_derivatives);
     // Node code is GLSL 3.30, so the fragment stage has the last word on whether it is right.
     OwProgram *program = can_compute ? hold_in_stage(device, shader, storage, true, errors) : NULL;
     return program ? program : hold_in_stage(device, shader, storage, false, errors);

@@ -32,8 +32,9 @@ def test_case(name):
 
 
 @pytest.mark.parametrize("name", SOME)
-def test_case_in_the_compute_stage(name):
-    check(name, env={"ORBWEAVE_STAGE": "compute"})
+@pytest.mark.parametrize("stage", ["fragment", "compute"])
+def test_case_in_each_stage(name, stage):
+    check(name, env={"ORBWEAVE_STAGE": stage})
 
 
 @pytest.mark.parametrize("name", [*SOME, "fringe-nested-12", "diamonds-40"])
