@@ -189,7 +189,7 @@ static const OwValue *deciding_operand(const OwOperation *operation, const OwVal
     case '|': return ow_value_is(a, 1) || ow_value_is(b, 0) ? a : ow_value_is(b, 1) || ow_value_is(a, 0) ? b : NULL;
     case '+': return ow_value_is(b, 0) ? a : ow_value_is(a, 0) ? b : NULL;
     case '-': return ow_value_is(b, 0) ? a : NULL;
-    case '/': return ow_value_is(b, 1) || (ow_value_is(a, 0) && b->rate != OW_RATE_CONSTANT) ? a : NULL;
+    case '/': return ow_value_is(b, 1) || (ow_value_is(a, 0) && b && b->rate != OW_RATE_CONSTANT) ? a : NULL;
     default: return NULL;
     }
 }
