@@ -36,15 +36,11 @@ static const char *path_of(OwLowering *lowering, const OwGiven *given) {
                : "";
 }
 
-static const OwValue *value_of(OwOperand operand) {
-    return operand.picture ? operand.picture->simplified->color : operand.value;
-}
-
 static bool settle_number(OwInstance *instance, int index, OwOperand operand) {
     const OwInput *input = input_of(instance, index);
     OwSettled *settled = &instance->inputs[index];
-    const OwValue *value = ow_value_convert(instance->lowering->values, value_of(operand), ow_input_scalar(input->type),
-                                            ow_input_size(input->type));
+    const OwValue *value = ow_value_convert(instance->lowering->values, ow_operand_value(operand),
+                                            ow_input_scalar(input->type), ow_input_size(input->type));
     if (!value && instance->at.node->type->painter)
         return refuse(instance, index, (OwPlace){0},
                       "this must be the same for every pixel, so it cannot take a picture");
@@ -77,11 +73,11 @@ static bool settle_plain(OwInstance *instance, int index) {
 static const OwValue *list_item_value(OwInstance *instance, int index, OwScope *scope, const OwGiven *item, int size) {
     OwOperand operand =
         ow_lower_given(instance->lowering, scope, item, instance->at.context, subject_of(instance, index));
-    if (ow_operand_ok(operand) && !value_of(operand))
+    if (ow_operand_ok(operand) && !ow_operand_value(operand))
         refuse(instance, index, item->place,
                size == 1 ? "a stop's position is a number"
                          : "expected a colour such as \"#ff8000\", the same for every pixel");
-    return ow_value_convert(instance->lowering->values, value_of(operand), OW_SCALAR_FLOAT, size);
+    return ow_value_convert(instance->lowering->values, ow_operand_value(operand), OW_SCALAR_FLOAT, size);
 }
 
 static bool settle_stops(OwInstance *instance, int index, OwOperand operand) {

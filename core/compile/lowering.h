@@ -80,6 +80,11 @@ static inline bool ow_operand_ok(OwOperand operand) {
     return operand.picture || operand.value || operand.given;
 }
 
+// Its value, or the colour of a picture that is the same for every pixel; else NULL.
+static inline const OwValue *ow_operand_value(OwOperand operand) {
+    return operand.picture ? operand.picture->simplified->color : operand.value;
+}
+
 static inline bool ow_lowering_postponed(const OwLowering *lowering) {
     return lowering->postponed.node != NULL;
 }

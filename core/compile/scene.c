@@ -127,7 +127,7 @@ static OwTerm look_up_in_graph(void *data, const OwFormula *formula) {
     if (param < 0 && builtin >= 0)
         return (OwTerm){.value = ow_scope_builtin(in->lowering, in->clock_scope, in->context, (OwBuiltin)builtin)};
     OwOperand operand = param >= 0 ? ow_scope_param(in->lowering, in->scope, param, in->context) : FAILED;
-    const OwValue *value = operand.picture ? operand.picture->simplified->color : operand.value;
+    const OwValue *value = ow_operand_value(operand);
     if (value && operand.picture)
         value = ow_value_convert(in->lowering->values, value, OW_SCALAR_FLOAT,
                                  MAX(ow_input_size(params->items[param].type), 1));
@@ -219,9 +219,7 @@ OwOperand ow_lower_input(OwLowering *lowering, OwScope *scope, const OwNode *nod
     if (is_written_by_user && operand.value && operand.value->rate == OW_RATE_ANIMATED)
         OW_PUSH(lowering->arena, lowering->scene->animated_inputs,
                 (OwAnimatedInput){scope->node, node, subject.input, operand.value});
-    return check_range(lowering, operand.picture ? operand.picture->simplified->color : operand.value, given, subject)
-               ? operand
-               : FAILED;
+    return check_range(lowering, ow_operand_value(operand), given, subject) ? operand : FAILED;
 }
 
 static OwOperand lower_top_param(OwLowering *lowering, OwScope *scope, int index, OwContext context) {
